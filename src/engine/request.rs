@@ -10,8 +10,10 @@ use crate::{
         fen::{self, FenError},
     },
     search::{Clock, Limits},
-    types::Move,
+    types::{Color, Move},
 };
+
+const LONG_GAME_MOVES: u32 = 40;
 
 #[derive(Clone, PartialEq, Eq, Debug, Default)]
 pub struct PositionRequest {
@@ -76,6 +78,15 @@ impl SearchRequest {
             || self.mate.is_some()
     }
 
+    /// A long level game favours the stronger side, unless that has far less time for it.
+    fn has_time_to_play_on(&self, mover: Color) -> bool {
+        let time = |color: Color| {
+            let increments = self.increments[color.index()].unwrap_or_default().saturating_mul(LONG_GAME_MOVES);
+            self.times[color.index()].map(|remaining| remaining.saturating_add(increments))
+        };
+        time(mover).zip(time(!mover)).is_some_and(|(own, other)| own >= other / 3)
+    }
+
     pub(super) fn limits(&self, position: &Position, overhead: Duration) -> Limits {
         let mover = position.side_to_move();
         // If only the opponent's clock is given, it is the best guess at our own.
@@ -90,8 +101,26 @@ impl SearchRequest {
             soft_nodes: None,
             move_time: self.move_time,
             clock,
+            plays_on: self.has_time_to_play_on(mover),
             mate: self.mate,
             search_moves: self.search_moves.iter().filter_map(|written| written.resolve(position)).collect(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_side_with_time_enough_plays_on() {
+        let millis = |pair: [u64; 2]| pair.map(|millis| Some(Duration::from_millis(millis)));
+        let plays_on = |times, increments| {
+            let request = SearchRequest { times, increments, ..SearchRequest::default() };
+            Color::ALL.map(|mover| request.has_time_to_play_on(mover))
+        };
+        assert_eq!(plays_on(millis([50, 400]), millis([10, 10])), [true, true]);
+        assert_eq!(plays_on(millis([1000, 10_000]), millis([10, 100])), [false, true]);
+        assert_eq!(plays_on([None; 2], [None; 2]), [false, false]);
     }
 }

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     cpu::Cpu,
-    types::{DRAW, INFINITE, Move, Score, is_decisive, moves_to_mate, plies_to_mate},
+    types::{DRAW, INFINITE, Move, Score, is_decisive, plies_to_mate},
 };
 
 /// Shallower scores swing too much to aim a window at.
@@ -28,7 +28,7 @@ impl<C: Cpu> Worker<'_, C> {
     /// A helper only fills the table, until the main thread has finished.
     pub fn help(&mut self) {
         while !self.stopped && self.root_depth < MAX_DEPTH as i32 {
-            self.iterate();
+            self.deepen(&mut None);
         }
         self.total_nodes();
     }
@@ -40,8 +40,7 @@ impl<C: Cpu> Worker<'_, C> {
         let last_depth = limits.depth.into_iter().chain(mate_depth).fold(MAX_DEPTH, u32::min) as i32;
         let mut trend = Trend { best_move: Move::NULL, stable_iterations: 0, average_score: DRAW };
         loop {
-            self.iterate();
-            let is_mate_settled = limits.mate.is_some_and(|moves| self.settle_mate(moves));
+            let is_mate_settled = self.deepen(listener);
             if self.stopped || is_mate_settled || self.root_depth >= last_depth || self.has_done_enough(&mut trend) {
                 return;
             }
@@ -49,6 +48,18 @@ impl<C: Cpu> Worker<'_, C> {
                 listener(&self.report());
             }
         }
+    }
+
+    /// One more iteration. Says whether that has settled a search for a mate.
+    fn deepen(&mut self, listener: &mut Listener) -> bool {
+        let nodes_before = self.nodes;
+        self.iterate();
+        let nodes = self.nodes - nodes_before;
+        let Some(moves) = self.shared.limits.mate else {
+            self.look_for_mate(nodes);
+            return false;
+        };
+        self.settle_mate(moves, nodes, listener)
     }
 
     fn iterate(&mut self) {
@@ -89,13 +100,6 @@ impl<C: Cpu> Worker<'_, C> {
                 depth = (depth - i32::from(!is_decisive(score))).max(self.root_depth - 3).max(1);
             }
         }
-    }
-
-    /// Whether it is now known if there is a mate within `moves`.
-    fn settle_mate(&mut self, moves: u32) -> bool {
-        let best = &self.root_moves.moves[0].variation;
-        let is_found = moves_to_mate(best.score).is_some_and(|found| found.unsigned_abs() <= moves);
-        !self.stopped && (is_found || self.try_mate_proof(moves))
     }
 
     fn has_done_enough(&mut self, trend: &mut Trend) -> bool {

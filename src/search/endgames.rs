@@ -5,7 +5,7 @@ use crate::{
     board::{Game, Position},
     cpu::Cpu,
     tables::{Oracle, Verdict},
-    types::{Score, plies_to_mate},
+    types::{DRAW, Score, plies_to_mate},
 };
 
 /// An entry may have to be unpacked or read from disk, which takes as long as this many nodes.
@@ -19,7 +19,9 @@ impl<C: Cpu> Worker<'_, C> {
             return None;
         }
         self.poll_sooner(NODES_FOR_A_PROBE);
-        self.oracle.score(position, ply, depth).inspect(|_| self.table_hits += 1)
+        let score = self.oracle.score(position, ply, depth)?;
+        self.table_hits += 1;
+        Some(if score == DRAW { self.draw(ply) } else { score })
     }
 }
 

@@ -33,6 +33,8 @@ pub struct Limits {
     pub soft_nodes: Option<u64>,
     pub move_time: Option<Duration>,
     pub clock: Option<Clock>,
+    /// Whether a level game is better played on than drawn.
+    pub plays_on: bool,
     /// Ends the search once it is known whether there is a mate within this many moves.
     pub mate: Option<u32>,
     /// The root moves to choose from; all of them if none of these is legal.

@@ -64,12 +64,17 @@ impl Line {
         [self.before(ply, 1).context, self.before(ply, 2).context]
     }
 
+    #[inline(always)]
+    pub fn note(&mut self, position: &Position, ply: usize) {
+        self.keys[EARLIER_KEYS + ply % FRAMES] = position.key();
+    }
+
     /// Notes the position at `ply` and says whether the rules, or a repetition, make it a draw. One repetition inside
     /// the search is enough, since whoever chose it can choose it again; one from the game must be the third.
     #[inline(always)]
     pub fn arrives_at_draw(&mut self, position: &Position, ply: usize) -> bool {
         let here = EARLIER_KEYS + ply % FRAMES;
-        self.keys[here] = position.key();
+        self.note(position, ply);
         if position.is_move_clock_draw() || position.is_insufficient_material() {
             return true;
         }

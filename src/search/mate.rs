@@ -1,20 +1,58 @@
-//! A full-width search for `go mate`. The selective search finds long mates sooner, but can overlook a quiet key move
-//! and can never show that there is no mate.
+//! `go mate`. The selective search can overlook a quiet key move, can never show that there is no mate, and is slow to
+//! finish a long one. So after each iteration a full-width search and a proof-number search get their turns.
 
-use super::{Variation, node::Pv, picker::Picker, tt::Bound, worker::Worker};
+use super::{Listener, Variation, node::Pv, picker::Picker, tt::Bound, worker::Worker};
 use crate::{
     board::Position,
     cpu::Cpu,
-    types::{DRAW, MAX_PLY, Score, mate_in, mated_in},
+    types::{DRAW, MAX_PLY, Score, is_decisive, mate_in, mated_in, moves_to_mate},
 };
 
 /// Enough for a proof to settle most short problems on its first try.
 const LEAST_NODES: u64 = 20_000;
+/// Fewer would hardly get past the root.
+const LEAST_PROOF_NODES: u64 = 200;
+/// With at least this lead there is likely to be a long mate, so the proof-number search gets most of the nodes.
+const WINNING_LEAD: Score = 300;
+const SHARE_WHEN_WINNING: u64 = 12;
 
 impl<C: Cpu> Worker<'_, C> {
-    /// Tries to prove or refute a mate within `moves`, on about as many nodes as have been searched so far.
-    pub fn try_mate_proof(&mut self, moves: u32) -> bool {
-        let last_node = self.nodes + self.nodes.max(LEAST_NODES);
+    /// Whether it is now known if there is a mate within `moves`. The last iteration has taken `nodes`.
+    pub fn settle_mate(&mut self, moves: u32, nodes: u64, listener: &mut Listener) -> bool {
+        if self.stopped || self.has_mate_within(moves) || self.try_full_width(moves) {
+            return !self.stopped;
+        }
+        let score = self.root_moves.moves[0].variation.score;
+        let last_node = self.nodes + nodes * if score.abs() >= WINNING_LEAD { SHARE_WHEN_WINNING } else { 1 };
+        while self.seek_shorter_mate(score > -WINNING_LEAD, last_node) && !self.has_mate_within(moves) {
+            if let Some(listener) = listener {
+                listener(&self.report());
+            }
+        }
+        self.has_mate_within(moves)
+    }
+
+    /// Without a clock, a search spends some nodes on a proof too, and most where one side is far ahead.
+    pub fn look_for_mate(&mut self, nodes: u64) {
+        let (score, limits, params) = (self.root_moves.moves[0].variation.score, self.shared.limits, &self.params);
+        let share = if score.abs() > params.lopsided_score { params.proof_share } else { params.proof_level_share };
+        let allowance = nodes * share as u64 / 100;
+        let is_analysis = limits.clock.is_none() && limits.soft_nodes.is_none();
+        if is_analysis && allowance >= LEAST_PROOF_NODES && !is_decisive(score) {
+            let last_node = self.nodes + allowance;
+            while self.seek_shorter_mate(score >= DRAW, last_node) {}
+        }
+    }
+
+    fn has_mate_within(&self, moves: u32) -> bool {
+        let proven = self.shared.proof.best().map(|(score, _)| score);
+        let scores = [self.root_moves.moves[0].variation.score].into_iter().chain(proven);
+        scores.filter_map(moves_to_mate).any(|found| found.unsigned_abs() <= moves)
+    }
+
+    /// Tries to prove or refute a mate within `moves`. The longer that is, the less hope there is, and the fewer nodes.
+    fn try_full_width(&mut self, moves: u32) -> bool {
+        let last_node = self.nodes + (self.nodes * 4 / u64::from(moves.max(2)).pow(2)).max(LEAST_NODES);
         self.root_moves.first_open = 0;
         for plies in (1..(2 * moves as usize).min(MAX_PLY)).step_by(2) {
             // No shorter mate exists, so this window holds exactly one score.
@@ -45,7 +83,7 @@ impl<C: Cpu> Worker<'_, C> {
             return Some(DRAW.clamp(alpha, beta));
         }
         let contexts = self.line.contexts(ply);
-        let mut picker = Picker::new(self.table, self.table.probe(position.key(), ply).best, self.line.at(ply).killer);
+        let mut picker = Picker::new(None, self.table.probe(position.key(), ply).best, self.line.at(ply).killer);
         let mut is_stalemate = true;
         while let Some(legal) = picker.next(position, contexts, self.histories, &self.params) {
             is_stalemate = false;

@@ -13,6 +13,7 @@ pub mod openings;
 mod pages;
 mod params;
 mod picker;
+mod proof;
 mod pruning;
 mod quiescence;
 mod ranking;

@@ -142,7 +142,9 @@ impl<C: Cpu> Worker<'_, C> {
         if !K::PV && table_answers(position, &query, &entry) {
             return entry.score;
         }
-        self.table.prefetch_after(position, entry.best);
+        if query.depth > 1 {
+            self.table.prefetch_after(position, entry.best);
+        }
         let mut node = self.appraise::<K>(position, query, entry);
         if !K::PV
             && let Some(score) = self.prune_node(&node)
@@ -160,12 +162,12 @@ impl<C: Cpu> Worker<'_, C> {
             self.line.clear_variation(ply);
             self.selective_depth = self.selective_depth.max(ply);
         }
-        (self.stopped || self.line.arrives_at_draw(position, ply) || ply >= MAX_PLY).then_some(DRAW)
+        (self.stopped || self.line.arrives_at_draw(position, ply) || ply >= MAX_PLY).then_some(self.draw(ply))
     }
 
     /// The raw evaluation, the corrected one, and the best guess at the node's score.
     #[inline(always)]
-    pub fn estimate(&mut self, position: &Position, ply: usize, entry: &Entry) -> [Score; 3] {
+    fn estimate(&mut self, position: &Position, ply: usize, entry: &Entry) -> [Score; 3] {
         if position.in_check() {
             return [UNKNOWN; 3];
         }
@@ -198,8 +200,11 @@ impl<C: Cpu> Worker<'_, C> {
     fn search_moves<K: Kind>(&mut self, node: &Node) -> Score {
         let Query { alpha, beta, ply, excluded, .. } = node.query;
         let killer = self.line.at(ply).killer;
-        self.table.prefetch_after(node.position, killer);
-        let mut picker = Picker::new(self.table, node.entry.best, killer);
+        let table = (node.query.depth > 1).then_some(self.table);
+        if let Some(table) = table {
+            table.prefetch_after(node.position, killer);
+        }
+        let mut picker = Picker::new(table, node.entry.best, killer);
         let mut tally =
             Tally { count: 0, alpha, best_score: -INFINITE, best_move: Move::NULL, failures: ArrayVec::new() };
         while let Some(legal) = picker.next(node.position, node.contexts, self.histories, &self.params) {
@@ -264,7 +269,7 @@ impl<C: Cpu> Worker<'_, C> {
             return match (excluded.is_null(), node.position.in_check()) {
                 (false, _) => alpha,
                 (true, true) => mated_in(ply),
-                (true, false) => DRAW,
+                (true, false) => self.draw(ply),
             };
         }
         let (score, bound) = (tally.best_score, Bound::of(tally.best_score, alpha, beta));

@@ -51,6 +51,9 @@ tunables! {
     aspiration_window: [14, 14, 14], 4..=50;
     clock_fade_share: [50, 50, 50], 0..=100;
 
+    contempt: [25, 20, 0], 0..=60;
+    lopsided_score: [600, 600, 500], 300..=1500;
+
     glance_depth: [2, 2, 2], -1..=6;
     glance_margin: [50, 50, 50], 0..=300;
     reverse_futility_depth: [9, 9, 9], 2..=16;
@@ -65,15 +68,15 @@ tunables! {
     null_move_verify_depth: [10, 12, 14], 3..=24;
     unguided_depth: [4, 4, 4], 2..=10;
 
-    late_move_base: [4500, 3000, 3500], 800..=7000;
-    late_move_growth: [700, 800, 900], 150..=1800;
+    late_move_base: [7000, 5000, 5000], 800..=12000;
+    late_move_growth: [1200, 1000, 1000], 150..=1800;
     futility_depth: [8, 8, 8], 1..=14;
-    futility_base: [90, 90, 100], 0..=260;
+    futility_base: [260, 200, 200], 0..=500;
     futility_margin: [80, 80, 90], 20..=200;
     history_prune_margin: [2200, 2200, 2200], 400..=6000;
     quiet_exchange_margin: [22, 22, 22], 4..=90;
     noisy_exchange_margin: [95, 95, 95], 25..=220;
-    quiescence_futility: [130, 130, 140], 20..=320;
+    quiescence_futility: [320, 250, 250], 20..=500;
     quiescence_exchange: [30, 30, 30], 0..=220;
 
     singular_depth: [6, 6, 7], 3..=11;
@@ -103,6 +106,14 @@ tunables! {
     correction_pawns: [14, 14, 14], 0..=40;
     correction_pieces: [11, 11, 11], 0..=40;
     correction_last_move: [8, 8, 8], 0..=40;
+
+    proof_score: [3000, 3000, 3000], 1000..=6000;
+    proof_doubling: [280, 400, 600], 100..=1200;
+    proof_tempo: [500, 500, 500], 0..=1500;
+    proof_pace: [50, 50, 50], 10..=200;
+    proof_patience: [130, 130, 130], 105..=400;
+    proof_share: [100, 100, 100], 0..=400;
+    proof_level_share: [0, 0, 8], 0..=40;
 
     time_horizon: [12, 13, 24], 8..=45;
     time_hard_share: [450, 450, 450], 200..=800;

@@ -35,7 +35,7 @@ pub struct Picker<'a> {
 
 impl<'a> Picker<'a> {
     #[inline(always)]
-    pub fn new(table: TableView<'a>, hash_move: Move, killer: Move) -> Self {
+    pub fn new(table: Option<TableView<'a>>, hash_move: Move, killer: Move) -> Self {
         let (list, bad_noisy) = (RankedMoves::new(table), MoveList::new());
         Self { phase: Phase::HashMove, hash_move, killer, skips_quiets: false, list, bad_noisy, next_bad: 0 }
     }
@@ -67,7 +67,7 @@ impl<'a> Picker<'a> {
         }
         if self.phase == Phase::GenerateNoisy {
             self.phase = Phase::GoodNoisy;
-            self.list.list_noisy(position, histories, Move::NULL);
+            self.list.list_noisy(position, histories);
         }
         if self.phase == Phase::GoodNoisy {
             if let Some(legal) = self.next_good_noisy(position) {
@@ -147,7 +147,7 @@ mod tests {
             let candidates = [&legal, game.moves(), &[Move::NULL]].concat();
             let quiets: Vec<Move> = candidates.iter().copied().filter(|candidate| candidate.is_quiet()).collect();
             let table = Table::new(1).unwrap();
-            let mut picker = Picker::new(table.view(), *hash.get(&candidates), *killer.get(&quiets));
+            let mut picker = Picker::new(Some(table.view()), *hash.get(&candidates), *killer.get(&quiets));
             let contexts = [Context::NONE; 2];
             let (histories, params) = (bytemuck::zeroed_box(), Params::for_board(position.rules().size));
             let mut given: Vec<Move> = std::iter::from_fn(|| picker.next(position, contexts, &histories, &params)).collect();

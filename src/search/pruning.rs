@@ -12,6 +12,13 @@ use crate::{
 };
 
 impl<C: Cpu> Worker<'_, C> {
+    /// Whether a side that is sure of `score` is so far ahead that the mate matters, and not the material. It may
+    /// well give men away or play for zugzwang, which margins and passes would hide.
+    #[inline(always)]
+    fn is_hunting(&self, score: Score) -> bool {
+        score > self.params.lopsided_score
+    }
+
     /// Near the horizon, a lead that is too large to be worth the wait for the table.
     #[inline(always)]
     pub fn far_above_beta(&self, position: &Position, query: &Query) -> Option<Score> {
@@ -44,7 +51,10 @@ impl<C: Cpu> Worker<'_, C> {
         let (Query { beta, depth, .. }, params) = (node.query, &self.params);
         let margin =
             params.reverse_futility_margin * depth - params.reverse_futility_improving * i32::from(node.improving);
-        let is_safe = (depth <= params.reverse_futility_depth) & !node.was_pv & (node.estimate - margin.max(0) >= beta);
+        let is_safe = (depth <= params.reverse_futility_depth)
+            & !self.is_hunting(-beta)
+            & !node.was_pv
+            & (node.estimate - margin.max(0) >= beta);
         is_safe.then_some(i32::midpoint(node.estimate, beta))
     }
 
@@ -52,7 +62,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn razor(&mut self, node: &Node) -> Option<Score> {
         let Query { alpha, beta, depth, ply, .. } = node.query;
-        if depth > 4 || node.estimate + self.params.razor_margin * depth > alpha {
+        if depth > 4 || self.is_hunting(alpha) || node.estimate + self.params.razor_margin * depth > alpha {
             return None;
         }
         let score = self.quiescence::<NonPv>(node.position, alpha, beta, ply);
@@ -66,6 +76,7 @@ impl<C: Cpu> Worker<'_, C> {
         let (Query { beta, depth, ply, .. }, position, params) = (node.query, node.position, &self.params);
         let may_pass = (depth >= params.null_move_depth)
             & node.query.expects_cut
+            & !self.is_hunting(-beta)
             & (node.estimate >= beta + params.null_move_margin)
             & (ply >= self.null_move_ply)
             & !self.line.before(ply, 1).played.is_null()
@@ -119,7 +130,10 @@ impl<C: Cpu> Worker<'_, C> {
         let likely_depth = (depth - reduction / 1024).max(0);
         // A quiet move does not make up a large deficit, unless it checks.
         let hope = node.static_eval + params.futility_base + params.futility_margin * likely_depth;
-        let is_futile = (likely_depth <= params.futility_depth) & !position.in_check() & (hope <= tally.alpha);
+        let is_futile = (likely_depth <= params.futility_depth)
+            & !position.in_check()
+            & (hope <= tally.alpha)
+            & !self.is_hunting(tally.alpha);
         if is_futile && !position.gives_direct_check(candidate.legal) {
             return true;
         }

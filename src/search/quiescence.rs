@@ -1,15 +1,11 @@
-//! Follows captures at the horizon until the evaluation can be trusted.
+//! Follows captures at the horizon until the evaluation can be trusted. A fetch from the table would take longer than
+//! most of these searches, so they do without it.
 
-use super::{
-    node::{Kind, Query},
-    ranking::RankedMoves,
-    tt::{Bound, Entry},
-    worker::Worker,
-};
+use super::{node::Kind, ranking::RankedMoves, worker::Worker};
 use crate::{
     board::Position,
     cpu::Cpu,
-    types::{DRAW, Move, Score, is_loss, mated_in},
+    types::{Move, Score, is_loss, mated_in},
 };
 
 impl<C: Cpu> Worker<'_, C> {
@@ -28,31 +24,13 @@ impl<C: Cpu> Worker<'_, C> {
         if let Some(score) = self.consult_tables(position, ply, 0) {
             return score;
         }
-        if !K::PV
-            && let Some(score) = self.far_above_beta(position, &Query::null_window(beta, 0, ply, true))
-        {
-            return score;
-        }
-        let stored = self.table.probe(position.key(), ply);
-        if !K::PV && stored.bound.settles(stored.score, beta) {
-            return stored.score;
-        }
         // Out of check the mover may decline every capture, and "stand pat" on the evaluation.
-        let [eval, _, estimate] = self.estimate(position, ply, &stored);
-        let stand_pat = estimate.max(mated_in(ply));
-        let (score, best) = if stand_pat >= beta {
-            (stand_pat, Move::NULL)
+        let stand_pat = if position.in_check() {
+            mated_in(ply)
         } else {
-            self.search_captures::<K>(position, (alpha, beta), ply, stand_pat, stored.best)
+            self.corrected(position, ply, self.evaluate(position, ply, None))
         };
-        if self.stopped {
-            return DRAW;
-        }
-        let bound = if score >= beta { Bound::Lower } else { Bound::Upper };
-        if stored.depth <= 0 {
-            self.table.store(position.key(), ply, Entry { best, score, eval, depth: 0, bound, was_pv: stored.was_pv });
-        }
-        score
+        if stand_pat >= beta { stand_pat } else { self.search_captures::<K>(position, (alpha, beta), ply, stand_pat) }
     }
 
     /// The best of standing pat and the captures, or in check of the evasions.
@@ -63,12 +41,11 @@ impl<C: Cpu> Worker<'_, C> {
         (mut alpha, beta): (Score, Score),
         ply: usize,
         stand_pat: Score,
-        hash_move: Move,
-    ) -> (Score, Move) {
-        let (mut best_score, mut best_move) = (stand_pat, Move::NULL);
+    ) -> Score {
+        let mut best_score = stand_pat;
         alpha = alpha.max(stand_pat);
-        let mut moves = RankedMoves::new(self.table);
-        moves.list_noisy(position, self.histories, hash_move);
+        let mut moves = RankedMoves::new(None);
+        moves.list_noisy(position, self.histories);
         let mut has_evasions_left = position.in_check();
         while let Some(legal) = self.next_at_horizon(position, ply, &mut moves, &mut has_evasions_left, best_score) {
             if !is_loss(best_score) {
@@ -91,7 +68,7 @@ impl<C: Cpu> Worker<'_, C> {
             let score = -self.quiescence::<K>(&child, -beta, -alpha, ply + 1);
             best_score = best_score.max(score);
             if score > alpha {
-                (alpha, best_move) = (score, legal);
+                alpha = score;
                 if K::PV {
                     self.line.extend_variation(ply, legal);
                 }
@@ -100,7 +77,7 @@ impl<C: Cpu> Worker<'_, C> {
                 }
             }
         }
-        (best_score, best_move)
+        best_score
     }
 
     /// The next capture; after those, quiet evasions for as long as mate threatens.

@@ -18,7 +18,8 @@ type Ranked = u32;
 const LANES: usize = 8;
 
 pub struct RankedMoves<'a> {
-    table: TableView<'a>,
+    /// Where the moves' positions will be looked up, if they will.
+    table: Option<TableView<'a>>,
     moves: ArrayVec<Ranked, { MAX_MOVES + LANES }>,
     left: usize,
     last_taken: Ranked,
@@ -27,21 +28,23 @@ pub struct RankedMoves<'a> {
 struct RankingSink<'a, F> {
     moves: &'a mut ArrayVec<Ranked, { MAX_MOVES + LANES }>,
     rank: F,
-    table: TableView<'a>,
+    table: Option<TableView<'a>>,
     position: &'a Position,
 }
 
 impl<F: Fn(Move) -> i32> MoveSink for RankingSink<'_, F> {
     #[inline(always)]
     fn push(&mut self, legal: Move) {
-        self.table.prefetch_after(self.position, legal);
+        if let Some(table) = self.table {
+            table.prefetch_after(self.position, legal);
+        }
         self.moves.push((((self.rank)(legal) - i32::from(i16::MIN)) as u32) << 16 | u32::from(legal.bits()));
     }
 }
 
 impl<'a> RankedMoves<'a> {
     #[inline(always)]
-    pub fn new(table: TableView<'a>) -> Self {
+    pub fn new(table: Option<TableView<'a>>) -> Self {
         Self { table, moves: ArrayVec::new(), left: 0, last_taken: 0 }
     }
 
@@ -55,17 +58,14 @@ impl<'a> RankedMoves<'a> {
         self.moves.try_extend_from_slice(&[0; LANES]).expect("there is room for the padding");
     }
 
-    /// The captures and promotions: the biggest gain first, then by history, and `first` before all.
+    /// The captures and promotions: the biggest gain first, and then by history.
     #[inline(always)]
-    pub fn list_noisy(&mut self, position: &Position, histories: &Histories, first: Move) {
+    pub fn list_noisy(&mut self, position: &Position, histories: &Histories) {
         self.list(
             position,
             Stage::Noisy,
             #[inline(always)]
-            |legal| {
-                let rank = 12 * position.immediate_gain(legal) + histories.noisy(position, legal) / 2;
-                if legal == first { i16::MAX.into() } else { rank }
-            },
+            |legal| 12 * position.immediate_gain(legal) + histories.noisy(position, legal) / 2,
         );
     }
 

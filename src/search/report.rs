@@ -66,12 +66,30 @@ impl<C: Cpu> Worker<'_, C> {
 }
 
 pub fn compile(shared: &Shared, mut variations: Vec<Variation>, nodes: u64) -> Report {
+    if let Some((score, moves)) = shared.proof.best() {
+        put_mate_first(&mut variations, score, moves);
+    }
     for variation in &mut variations {
+        // Contempt steers the search, but a draw is reported as one.
+        if variation.score == -shared.params.contempt {
+            variation.score = DRAW;
+        }
         endgames::complete(shared.oracle, shared.game, shared.verdicts, variation);
         fit_to_rules(shared, variation);
     }
     let (permille_full, table_hits) = (shared.table.permille_full(), shared.table_hits.load(Relaxed));
     Report { variations, nodes, elapsed: shared.budget.elapsed(), permille_full, table_hits }
+}
+
+/// A proven mate leads, unless the ordinary search has found one as quick. A loss would have to stand for every line.
+fn put_mate_first(variations: &mut Vec<Variation>, score: Score, moves: Vec<Move>) {
+    let (depth, count) = (variations[0].depth, variations.len());
+    if score.abs() > variations[0].score.abs() && (score > 0 || count == 1) {
+        variations.retain(|variation| variation.moves[0] != moves[0]);
+        variations
+            .insert(0, Variation { depth, selective_depth: moves.len() as u32, score, bound: Bound::Exact, moves });
+        variations.truncate(count);
+    }
 }
 
 /// Ends a line where the game would end. Some harnesses take a level score with one move for a finished draw, so such

@@ -10,7 +10,9 @@ use std::{
 use super::{
     Limits, Params, Report, Signals, Variation,
     depth::Reductions,
-    endgames, report, root,
+    endgames,
+    proof::Proof,
+    report, root,
     time::Budget,
     tt::Table,
     worker::{Memory, Shared, Worker},
@@ -96,7 +98,10 @@ impl Searcher {
             return Report::game_over(game);
         }
         let size = game.position().rules().size;
-        let params = self.params[size.index()];
+        let mut params = self.params[size.index()];
+        if !limits.plays_on || self.variations > 1 {
+            params.contempt = 0;
+        }
         let (budget, oracle) = (Budget::new(limits, &params, signals), self.endgames.oracle(game.position().variant()));
         let verdicts = oracle.judge(game, &root::choices(game.position(), &limits.search_moves)).unwrap_or_default();
         self.table.grow_older();
@@ -113,6 +118,7 @@ impl Searcher {
             reductions: &Reductions::new(&params),
             table: self.table.view(),
             variations: self.variations,
+            proof: Proof::new(),
             nodes: AtomicU64::new(0),
             finished: AtomicBool::new(false),
         };

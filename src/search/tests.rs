@@ -23,7 +23,7 @@ fn best_move(report: &Report) -> String {
 }
 
 /// The contract on every line: legal, no move after the game's end, and whole if it is an exact mate.
-fn check_line(start: &Game, variation: &Variation) {
+pub fn check_line(start: &Game, variation: &Variation) {
     let mut game = start.clone();
     for (index, &legal) in variation.moves.iter().enumerate() {
         assert!(game.position().legal_moves().contains(&legal));
@@ -82,6 +82,19 @@ fn a_lone_rook_mates_with_the_whole_line() {
     let report = search(fen, &depth(30));
     assert!(moves_to_mate(report.best().score).is_some_and(|moves| moves > 0));
     check_line(&game(fen, ""), report.best());
+}
+
+#[test]
+fn a_draw_is_taken_if_it_beats_the_contempt_and_is_reported_as_level() {
+    let shuffle = game("1q4k1/8/8/8/8/8/7P/4K1N1 b", "b8a8 g1f3 a8b8 f3g1 b8a8 g1f3 a8b8");
+    let repeats = |contempt, plays_on| {
+        let mut searcher = Searcher::new(1).unwrap();
+        searcher.params[BoardSize::Eight.index()].contempt = contempt;
+        let report = searcher.search(&shuffle, &Limits { plays_on, ..depth(4) });
+        assert_eq!(best_move(&report) == "f3g1", report.best().score == 0);
+        report.best().score == 0
+    };
+    assert_eq!([repeats(25, true), repeats(5000, true), repeats(5000, false)], [true, false, true]);
 }
 
 #[test]

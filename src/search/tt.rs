@@ -52,7 +52,6 @@ pub struct Entry {
     pub score: Score,
     /// The static evaluation, before any correction.
     pub eval: Score,
-    /// Zero for quiescence.
     pub depth: i32,
     pub bound: Bound,
     /// Whether the position has been on a principal variation.
@@ -189,6 +188,16 @@ impl<'a> TableView<'a> {
             let way = (worth(0).min(worth(1)).min(worth(2)) & 3) as usize;
             cluster[way].store(entry.pack(self.age, ply), Relaxed);
             cluster[WAYS].store(tags & !(TAG_MASK << (way * TAG_BITS)) | tag(key) << (way * TAG_BITS), Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    pub fn remove(self, key: u64) {
+        let cluster = self.cluster(key);
+        let tags = cluster[WAYS].load(Relaxed);
+        if let Some(way) = find(tags, key) {
+            cluster[WAYS].store(tags & !(TAG_MASK << (way * TAG_BITS)), Relaxed);
+            cluster[way].store(0, Relaxed);
         }
     }
 

@@ -7,6 +7,7 @@ use super::{
     depth::Reductions,
     history::{Context, Histories},
     line::Line,
+    proof::Proof,
     root::RootMoves,
     time::Budget,
     tt::TableView,
@@ -51,6 +52,7 @@ pub struct Shared<'a> {
     pub verdicts: &'a [Verdict],
     pub budget: Budget,
     pub variations: usize,
+    pub proof: Proof,
     pub nodes: AtomicU64,
     pub table_hits: AtomicU64,
     /// Set by the main thread when it has finished.
@@ -133,6 +135,12 @@ impl<'a, C: Cpu> Worker<'a, C> {
         position.pass(self.cpu);
         self.table.prefetch(position.key());
         self.evaluator.advance(self.cpu, position, ply + 1, None);
+    }
+
+    /// What a draw is worth to the side that moves at `ply`.
+    #[inline(always)]
+    pub fn draw(&self, ply: usize) -> Score {
+        if ply.is_multiple_of(2) { -self.params.contempt } else { self.params.contempt }
     }
 
     #[inline(always)]

@@ -11,6 +11,7 @@ const FILES: &[&[u8]] = &[
     include_bytes!(env!("EVALFILE")),
     include_bytes!("../nets/5x5.net"),
     include_bytes!("../nets/6x6.net"),
+    include_bytes!("../nets/8x8.net"),
 ];
 
 impl Weights {

@@ -1,0 +1,94 @@
+use std::sync::{Arc, LazyLock};
+
+use proptest::prelude::*;
+
+use crate::{
+    board::{
+        Game, Position, Setup, Variant,
+        testing::{game, seeded},
+    },
+    notation::{Dialect, fen},
+    search::{Limits, Searcher, tests::check_line},
+    tables::{
+        Endgames,
+        small::{Material, Table, Tablebase, generate},
+    },
+    types::{Piece, Score, plies_to_mate},
+};
+
+const VARIANT: Variant = Variant::Minichess;
+
+static THREE_MEN: LazyLock<Endgames> = LazyLock::new(|| {
+    let mut files: Vec<(Material, Vec<u8>)> = Vec::new();
+    let open = |files: &[(Material, Vec<u8>)]| {
+        Tablebase::of(files.iter().map(|(ending, bytes)| Table::new(*ending, bytes.clone()).unwrap()))
+    };
+    for ending in Material::all(VARIANT, 3) {
+        files.push((ending, generate(ending, &open(&files)).unwrap()));
+    }
+    Endgames { small: Some(Arc::new(open(&files))), ..Endgames::default() }
+});
+
+fn endings_of_three_men() -> impl Strategy<Value = Position> {
+    let squares: Vec<_> = VARIANT.rules().squares.into_iter().collect();
+    let man = prop::sample::select(vec![Piece::WhitePawn, Piece::BlackPawn, Piece::WhiteRook, Piece::BlackQueen]);
+    (Just(squares).prop_shuffle(), man, 0..50_u16).prop_filter_map("an illegal position", |(squares, man, clock)| {
+        let mut setup = Setup { move_clock: clock, ..Setup::empty(VARIANT) };
+        for (square, piece) in squares.into_iter().zip([Piece::WhiteKing, Piece::BlackKing, man]) {
+            setup.board[square.index()] = Some(piece);
+        }
+        setup.position().ok().filter(|position| position.count_legal_moves() > 0)
+    })
+}
+
+fn perfect_score(position: &Position) -> Score {
+    THREE_MEN.oracle(VARIANT).judge(&Game::new(position), &position.legal_moves()).unwrap()[0].score
+}
+
+fn is_mate(score: Score) -> bool {
+    plies_to_mate(score).is_some()
+}
+
+proptest! {
+    #![proptest_config(seeded(150))]
+
+    #[test]
+    fn no_mate_is_false_or_quicker_than_perfect_play_allows(position in endings_of_three_men()) {
+        let (mut searcher, game) = (Searcher::new(1).unwrap(), Game::new(&position));
+        // Nearly all nodes go to the proof.
+        let params = &mut searcher.params[VARIANT.rules().size.index()];
+        (params.proof_share, params.proof_level_share) = (10_000, 10_000);
+        let report = searcher.search(&game, &Limits { nodes: Some(10_000), ..Limits::default() });
+        check_line(&game, report.best());
+        let unhurried = Setup { move_clock: 0, ..position.setup() }.position().unwrap();
+        if is_mate(report.best().score) {
+            prop_assert_eq!(report.best().score.signum(), perfect_score(&position).signum());
+            prop_assert!(report.best().score.abs() <= perfect_score(&unhurried).abs());
+        }
+    }
+}
+
+#[test]
+fn a_proof_finds_a_mate_far_beyond_the_depth_for_either_side() {
+    let opening = "b1c3 b4c3 e2e3 c3d2 d1d2 c4c3 d2e2 c5b4 b2b3";
+    for (moves, sign) in [(opening.to_owned(), 1), (format!("{opening} a4b3"), -1)] {
+        let game = game("rnbqk/ppppp/5/PPPPP/RNBQK", &moves);
+        let limits = Limits { mate: Some(100), nodes: Some(10_000_000), ..Limits::default() };
+        let best = Searcher::new(4).unwrap().search(&game, &limits).best().clone();
+        check_line(&game, &best);
+        assert!(is_mate(best.score) && best.score.signum() == sign, "{moves}");
+        assert!(best.moves.len() > best.depth as usize + 10, "{best:?}");
+    }
+}
+
+#[test]
+fn threads_share_a_proof_whose_line_runs_on_through_the_tables() {
+    let mut searcher = Searcher::new(1).unwrap();
+    searcher.set_threads(2);
+    searcher.endgames = THREE_MEN.clone();
+    let position = fen::parse("4k/p3p/5/5/KR3 w", Dialect::of(VARIANT)).unwrap();
+    let game = Game::new(&position);
+    let report = searcher.search(&game, &Limits { mate: Some(50), ..Limits::default() });
+    assert!(report.best().score > 0 && is_mate(report.best().score) && report.table_hits > 0);
+    check_line(&game, report.best());
+}
