@@ -36,6 +36,9 @@ impl fmt::Display for Ending {
     }
 }
 
+/// Twenty times the longest game that the move clock allows.
+pub const MOST_PLIES: usize = 250_000;
+
 #[derive(Clone, Debug)]
 pub struct Game {
     start: Position,
@@ -50,6 +53,14 @@ impl Game {
     pub fn new(start: &Position) -> Self {
         let start = Position { repeatable_plies: 0, ..*start };
         Self { start, position: start, moves: Vec::new(), earlier_keys: Vec::new() }
+    }
+
+    /// The game from here on, with only as much of its past as decides how it can end. Cheap however long that is.
+    pub fn continuation(&self) -> Self {
+        let keys = self.repeatable_keys();
+        let kept = keys.len().min(self.position.rules().move_clock_limit.into());
+        let position = Position { repeatable_plies: kept as u16, ..self.position };
+        Self { start: position, position, moves: Vec::new(), earlier_keys: keys[keys.len() - kept..].to_vec() }
     }
 
     pub fn start(&self) -> &Position {

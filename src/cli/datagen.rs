@@ -1,4 +1,5 @@
 use std::{
+    io::{self, Write},
     num::NonZero,
     path::PathBuf,
     process::ExitCode,
@@ -89,7 +90,11 @@ impl Arguments {
         })?;
         bar.finish_and_clear();
         let played = self.games - already;
-        println!("{played} games with {positions} positions added to {}, which had {already}", self.file.display());
+        writeln!(
+            io::stdout(),
+            "{played} games with {positions} positions added to {}, which had {already}",
+            self.file.display()
+        )?;
         Ok(ExitCode::SUCCESS)
     }
 

@@ -3,6 +3,7 @@
 mod bench;
 mod choice;
 mod compare;
+mod completions;
 mod datagen;
 mod destination;
 mod epd;
@@ -15,7 +16,7 @@ mod progress;
 mod report;
 mod tables;
 mod target;
-mod tournament;
+pub mod tournament;
 mod train;
 mod tunables;
 mod wdl;
@@ -58,6 +59,7 @@ enum Command {
     Wdl(wdl::Arguments),
     Genfens(genfens::Arguments),
     Tunables(tunables::Arguments),
+    Completions(completions::Arguments),
 }
 
 impl Arguments {
@@ -82,6 +84,7 @@ impl Arguments {
             Command::Wdl(arguments) => arguments.run(),
             Command::Genfens(arguments) => arguments.run(dialect),
             Command::Tunables(_) => tunables::Arguments::run(dialect),
+            Command::Completions(arguments) => arguments.run(),
         }
     }
 }

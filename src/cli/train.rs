@@ -1,5 +1,6 @@
 use std::{
-    fs, io,
+    fs,
+    io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -86,14 +87,17 @@ impl Arguments {
         let data = collector.finish();
         let (training, validation) = (data.training.len(), data.validation.len());
         ensure!(training > 0 && validation > 0, "there are too few games to train on some and hold out others");
-        println!("{size}: {training} positions to train on, {validation} held out; results fit {scale} cp a logit");
+        writeln!(
+            io::stdout(),
+            "{size}: {training} positions to train on, {validation} held out; results fit {scale} cp a logit"
+        )?;
 
         let checkpoint = self.output.with_added_extension("checkpoint");
         self.run_epochs(&mut trainer, &data, labelling, &checkpoint)?;
         let scale = trainer.model.pawn_scale(&data.specimens).unwrap_or(scale);
         output.write(&trainer.model.quantise(scale).to_bytes())?;
         fs::remove_file(&checkpoint).with_context(|| format!("cannot remove {}", checkpoint.display()))?;
-        println!("wrote {}, at {scale:.0} cp a logit", self.output.display());
+        writeln!(io::stdout(), "wrote {}, at {scale:.0} cp a logit", self.output.display())?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -137,7 +141,7 @@ impl Arguments {
                 restored.with_context(|| {
                     format!("cannot go on from {}; remove it to start afresh", checkpoint.display())
                 })?;
-                println!("going on after epoch {}", trainer.epochs_done);
+                writeln!(io::stdout(), "going on after epoch {}", trainer.epochs_done)?;
             }
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(error).with_context(|| format!("cannot read {}", checkpoint.display())),
@@ -148,7 +152,9 @@ impl Arguments {
             let loss = trainer.run_epoch(&data.training, &schedule, |positions| bar.inc(positions as u64));
             Destination::open(checkpoint)?.write(&trainer.checkpoint(run))?;
             let (epoch, held_out) = (trainer.epochs_done, trainer.mean_loss(&data.validation));
-            bar.suspend(|| println!("epoch {epoch}: training loss {loss:.6}, validation loss {held_out:.6}"));
+            bar.suspend(|| {
+                writeln!(io::stdout(), "epoch {epoch}: training loss {loss:.6}, validation loss {held_out:.6}")
+            })?;
         }
         bar.finish_and_clear();
         Ok(())

@@ -1,4 +1,9 @@
-use std::{collections::HashMap, path::PathBuf, process::ExitCode};
+use std::{
+    collections::HashMap,
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
 
 use anyhow::{Result, ensure};
 
@@ -23,10 +28,11 @@ impl Arguments {
             Variant::ALL.into_iter().filter_map(|variant| Some((variant, outcomes.get(&variant)?)))
         {
             let WinModel { even_odds, spread } = outcomes.fit_win_model();
-            println!(
+            writeln!(
+                io::stdout(),
                 "{variant}: even_odds: {even_odds:?}, spread: {spread:?}, from {} positions",
                 outcomes.positions()
-            );
+            )?;
         }
         Ok(ExitCode::SUCCESS)
     }

@@ -44,6 +44,8 @@ pub enum SettingError {
     Hash { megabytes: usize, cause: io::Error },
     #[error("cannot have the {megabytes} MB of Hash for another search, so the option stays as it was: {cause}")]
     Search { megabytes: usize, cause: io::Error },
+    #[error("cannot have {threads} threads, so Threads stays as it was: {cause}")]
+    Threads { threads: usize, cause: io::Error },
     #[error("cannot use EvalFile {path}, so the embedded net stays in use: {cause}")]
     Net { path: PathBuf, cause: NetError },
     #[error(transparent)]
@@ -194,7 +196,11 @@ impl Engine {
         let mut style = self.style.clone();
         change(&mut style);
         let megabytes = self.player().hash_megabytes();
-        self.player().set_style(style.clone()).map_err(|cause| SettingError::Search { megabytes, cause })?;
+        let refusal = |cause| match style.threads {
+            threads if threads > self.style.threads => SettingError::Threads { threads, cause },
+            _ => SettingError::Search { megabytes, cause },
+        };
+        self.player().set_style(style.clone()).map_err(refusal)?;
         self.style = style;
         Ok(())
     }

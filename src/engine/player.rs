@@ -51,8 +51,9 @@ impl Player {
         Ok(())
     }
 
-    /// Cheap if little has changed. Fails, and changes nothing, if the new search cannot have its memory.
+    /// Cheap if little has changed. Fails, and keeps the old style, if the new search or threads cannot have their memory.
     pub fn set_style(&mut self, style: Style) -> io::Result<()> {
+        self.tournament.set_threads(style.threads)?;
         if style.search_in_use() != self.style.search_in_use() {
             self.give_memory_to(style.search_in_use())?;
         }
@@ -62,7 +63,6 @@ impl Player {
             }
             self.forget();
         }
-        self.tournament.set_threads(style.threads);
         self.style = style;
         Ok(())
     }

@@ -1,9 +1,16 @@
 //! Text as people save it.
 
 use std::{
-    fs, io,
+    fs::File,
+    io::{self, Read},
     path::{Path, PathBuf},
 };
+
+use crate::memory;
+
+const MOST_BYTES: u64 = 1 << 30;
+/// A generous guess at the memory that each byte takes once it is decoded and parsed.
+const GROWTH: u64 = 24;
 
 #[derive(Debug, thiserror::Error)]
 #[error("cannot read {path}: {cause}")]
@@ -14,7 +21,17 @@ pub struct ReadError {
 
 /// Reads a file in UTF-8, UTF-16 or Latin-1, without byte-order marks and with `\n` for every kind of line end.
 pub fn read(path: &Path) -> Result<String, ReadError> {
-    fs::read(path).map(|bytes| decode(&bytes)).map_err(|cause| ReadError { path: path.to_owned(), cause })
+    read_bytes(path).map(|bytes| decode(&bytes)).map_err(|cause| ReadError { path: path.to_owned(), cause })
+}
+
+fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (File::open(path)?, Vec::new());
+    // A pipe or a device shows its length only as it is read.
+    if file.metadata()?.len() > MOST_BYTES || file.take(MOST_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_BYTES {
+        return Err(io::Error::other(format!("it is larger than the limit of {MOST_BYTES} bytes")));
+    }
+    let needed = GROWTH * bytes.len() as u64;
+    memory::ensure_room(needed, needed).map(|()| bytes)
 }
 
 pub fn decode(bytes: &[u8]) -> String {

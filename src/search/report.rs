@@ -95,7 +95,7 @@ fn put_mate_first(variations: &mut Vec<Variation>, score: Score, moves: Vec<Move
 /// Ends a line where the game would end. Some harnesses take a level score with one move for a finished draw, so such
 /// a line gets a reply if the game goes on.
 fn fit_to_rules(shared: &Shared, variation: &mut Variation) {
-    let mut game = shared.game.clone();
+    let mut game = shared.game.continuation();
     let last = variation.moves.iter().position(|&legal| {
         game.play(legal);
         game.ending().is_some()

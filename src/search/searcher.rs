@@ -21,6 +21,7 @@ use crate::{
     board::{BoardSize, Game},
     cpu::{Cpu, InstructionSet, dispatch},
     eval::Evaluator,
+    memory,
     tables::Endgames,
     types::is_win,
 };
@@ -47,6 +48,7 @@ pub struct Searcher {
 impl Searcher {
     /// One thread, and a table whose pages arrive as they are first used.
     pub fn new(hash_megabytes: usize) -> io::Result<Self> {
+        memory::ensure_room(megabytes_to_bytes(hash_megabytes), megabytes_to_bytes(hash_megabytes))?;
         Ok(Self {
             table: Table::new(hash_megabytes)?,
             memories: vec![Memory::new()],
@@ -60,17 +62,26 @@ impl Searcher {
 
     /// On failure the old table stays.
     pub fn resize_table(&mut self, megabytes: usize) -> io::Result<()> {
+        let bytes = megabytes_to_bytes(megabytes);
+        // The old table is freed before the new one is written to.
+        memory::ensure_room(bytes, bytes.saturating_sub(self.table.bytes() as u64))?;
         self.table = Table::new(megabytes)?;
         // Touches every page now, so that no search pays for it on the clock.
         self.table.clear();
         Ok(())
     }
 
-    pub fn set_threads(&mut self, threads: usize) {
+    /// On failure the old number stays.
+    pub fn set_threads(&mut self, threads: usize) -> io::Result<()> {
+        if threads > self.memories.len() {
+            let used = (threads - self.memories.len()) * Memory::BYTES;
+            memory::ensure_room((used + (threads - 1) * STACK_BYTES) as u64, used as u64)?;
+        }
         self.memories.resize_with(threads.max(1), Memory::new);
+        Ok(())
     }
 
-    pub fn evaluator(&self, size: BoardSize) -> Evaluator {
+    fn evaluator(&self, size: BoardSize) -> Evaluator {
         self.evaluators[size.index()].clone().unwrap_or_else(|| Evaluator::strongest(size))
     }
 
@@ -127,6 +138,10 @@ impl Searcher {
         );
         report::compile(&shared, variations, shared.nodes.load(Relaxed))
     }
+}
+
+fn megabytes_to_bytes(megabytes: usize) -> u64 {
+    (megabytes as u64).saturating_mul(1 << 20)
 }
 
 /// Lazy SMP: every thread searches the same root, and they help each other only through the table.

@@ -105,7 +105,7 @@ fn a_node_limit_is_exact() {
 #[test]
 fn helpers_add_nodes_and_keep_the_lines_legal() {
     let (start, mut searcher) = (game("rnqknr/pppppp/6/6/PPPPPP/RNQKNR", ""), Searcher::new(1).unwrap());
-    searcher.set_threads(3);
+    searcher.set_threads(3).unwrap();
     let report = searcher.search(&start, &Limits { nodes: Some(100_000), ..Limits::default() });
     assert!((100_000..110_000).contains(&report.nodes));
     check_line(&start, report.best());

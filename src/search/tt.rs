@@ -117,6 +117,10 @@ impl Table {
         Ok(Self { pages: Pages::new(megabytes.saturating_mul(1 << 20))?, age: 0 })
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(self.pages.clusters())
+    }
+
     pub fn clear(&mut self) {
         self.pages.zero();
         self.age = 0;

@@ -33,6 +33,9 @@ pub struct Memory {
 }
 
 impl Memory {
+    /// With a generous guess for the lines and the net's sums.
+    pub const BYTES: usize = size_of::<Histories>() + (512 << 10);
+
     pub fn new() -> Self {
         Self { histories: bytemuck::zeroed_box(), line: Line::new(), evaluator: LineEvaluator::default() }
     }

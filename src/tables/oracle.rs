@@ -123,7 +123,7 @@ fn farther(score: Score, plies: usize) -> Score {
 /// The tables know nothing of repetitions: a move can complete one, or let the loser do so.
 fn lets_game_be_drawn(game: &Game, legal: Move, score: Score) -> bool {
     let after = |game: &Game, legal| {
-        let mut next = game.clone();
+        let mut next = game.continuation();
         next.play(legal);
         next
     };

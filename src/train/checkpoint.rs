@@ -31,7 +31,8 @@ impl Trainer {
         let whole =
             bytes.split_last_chunk().filter(|(body, checksum)| crc32fast::hash(body).to_le_bytes() == **checksum);
         let body = whole.and_then(|(body, _)| body.strip_prefix(MAGIC)).ok_or(CheckpointError::Damaged)?;
-        let words: Vec<u32> = body.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
+        let (words, []) = body.as_chunks() else { return Err(CheckpointError::Damaged) };
+        let words: Vec<u32> = words.iter().map(|&word| u32::from_le_bytes(word)).collect();
         let (&[version, stored_run, epochs, steps], floats) =
             words.split_first_chunk().ok_or(CheckpointError::Damaged)?;
         if version != VERSION {

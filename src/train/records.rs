@@ -10,6 +10,8 @@ const MAGIC: &[u8; 4] = b"SPRG";
 const VERSION: u8 = 1;
 /// The magic, the version and the length of the payload.
 const HEADER_BYTES: usize = 9;
+/// More than the longest game takes. It bounds the work that a false header can cause.
+const MOST_PAYLOAD_BYTES: usize = 1 << 17;
 
 /// One game with the search's score of each position, which makes its labels model-labelled.
 #[derive(Clone, PartialEq, Debug)]
@@ -99,8 +101,8 @@ impl<'a> Reader<'a> {
     /// The version and payload of the intact frame that starts here, and what follows it.
     fn frame(&self) -> Option<(u8, &'a [u8], &'a [u8])> {
         let (&[version, length @ ..], _) = self.rest.strip_prefix(MAGIC)?.split_first_chunk::<5>()?;
-        let (frame, rest) =
-            self.rest.split_at_checked(HEADER_BYTES.checked_add(u32::from_le_bytes(length) as usize)?)?;
+        let length = Some(u32::from_le_bytes(length) as usize).filter(|&length| length <= MOST_PAYLOAD_BYTES)?;
+        let (frame, rest) = self.rest.split_at_checked(HEADER_BYTES + length)?;
         let (checksum, rest) = rest.split_first_chunk()?;
         (crc32fast::hash(frame).to_le_bytes() == *checksum).then(|| (version, &frame[HEADER_BYTES..], rest))
     }

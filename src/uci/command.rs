@@ -2,6 +2,7 @@
 
 use super::{adapter, go};
 use crate::{
+    board::MOST_PLIES,
     engine::{PositionRequest, SearchRequest, bench},
     notation::{coordinate::MoveError, text::excerpt},
     search::MAX_DEPTH,
@@ -35,6 +36,9 @@ pub enum Command {
     /// A line that does nothing, with the reason.
     Invalid(String),
 }
+
+/// The parser takes hundreds of bytes for each move that it is given.
+const MOVES_AT_ONCE: usize = 1000;
 
 const KEYWORDS: [&str; 16] = [
     "uci",
@@ -173,16 +177,21 @@ fn parse_position(rest: &str) -> Result<PositionRequest, String> {
         [word, fields @ ..] if word.eq_ignore_ascii_case("fen") => Some(fields.join(" ")),
         _ => return Err("position needs 'startpos' or 'fen FEN'".to_owned()),
     };
-    let mut request = PositionRequest { fen, moves: Vec::new() };
-    for (index, run) in words(moves).split(|&word| word == "0000").enumerate() {
+    let (mut request, moves) = (PositionRequest { fen, moves: Vec::new() }, words(moves));
+    if moves.len() > MOST_PLIES {
+        return Err(format!("the game has more than the limit of {MOST_PLIES} plies"));
+    }
+    for (index, run) in moves.split(|&word| word == "0000").enumerate() {
         if index > 0 {
             request.moves.push(None);
         }
-        let parsed = adapter::parse_moves(run).ok_or_else(|| {
-            let culprit = run.iter().find(|&&word| adapter::parse_moves(&[word]).is_none());
-            MoveError::Unreadable(excerpt(culprit.unwrap_or(&""))).to_string()
-        })?;
-        request.moves.extend(parsed.into_iter().map(Some));
+        for batch in run.chunks(MOVES_AT_ONCE) {
+            let parsed = adapter::parse_moves(batch).ok_or_else(|| {
+                let culprit = batch.iter().find(|&&word| adapter::parse_moves(&[word]).is_none());
+                MoveError::Unreadable(excerpt(culprit.unwrap_or(&""))).to_string()
+            })?;
+            request.moves.extend(parsed.into_iter().map(Some));
+        }
     }
     Ok(request)
 }

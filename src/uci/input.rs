@@ -8,7 +8,7 @@ use std::{
 
 use crossbeam_channel::{Receiver, unbounded};
 
-/// Room for a game of 800,000 plies.
+/// Three times what the longest game needs.
 pub const MAX_LINE_BYTES: usize = 4 << 20;
 
 pub struct Line {

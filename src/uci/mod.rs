@@ -1,7 +1,7 @@
 //! The UCI protocol over any reader and writer.
 
 mod adapter;
-mod command;
+pub mod command;
 mod go;
 mod input;
 mod output;

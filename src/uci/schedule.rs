@@ -24,6 +24,8 @@ pub struct Schedule {
     waiting: VecDeque<(Command, Instant)>,
     /// In the order of their commands. Only the last can be unbounded, since each new one stops such a task.
     tasks: VecDeque<Task>,
+    /// So many of the first tasks have had a `stop`, and the next one need not visit them.
+    stopped_tasks: usize,
     is_running: bool,
     /// When a task last reached its own limit. A `go` that a script had queued behind it has its clock from then.
     freed_at: Option<Instant>,
@@ -68,7 +70,7 @@ impl Schedule {
     }
 
     pub fn finish_task(&mut self) {
-        self.is_running = false;
+        (self.is_running, self.stopped_tasks) = (false, self.stopped_tasks.saturating_sub(1));
         if self.tasks.pop_front().is_some_and(|task| !task.signals.is_stopped()) {
             self.freed_at = Some(Instant::now());
         }
@@ -76,17 +78,18 @@ impl Schedule {
 
     /// Whether a task is going on that has not been told to stop.
     pub fn is_busy(&self) -> bool {
-        self.tasks.iter().rev().any(|task| !task.signals.is_stopped())
+        self.tasks.iter().skip(self.stopped_tasks).rev().any(|task| !task.signals.is_stopped())
     }
 
     pub fn is_done(&self) -> bool {
         self.waiting.is_empty() && self.tasks.is_empty()
     }
 
-    pub fn stop_all(&self) {
-        for task in &self.tasks {
+    pub fn stop_all(&mut self) {
+        for task in self.tasks.iter().skip(self.stopped_tasks) {
             task.signals.stop();
         }
+        self.stopped_tasks = self.tasks.len();
     }
 
     pub fn stop_unbounded(&self) {
@@ -111,5 +114,6 @@ impl Schedule {
         self.stop_all();
         self.waiting.clear();
         self.tasks.truncate(usize::from(self.is_running));
+        self.stopped_tasks = self.tasks.len();
     }
 }

@@ -65,3 +65,31 @@ fn version_and_help_answer_and_an_unknown_variant_is_refused() {
     let refusal = sprat().args(["--variant", "shogi"]).assert().failure().get_output().stderr.clone();
     assert!(String::from_utf8(refusal).unwrap().contains("unknown variant 'shogi'"));
 }
+
+#[test]
+fn every_command_has_an_example_and_is_completed() {
+    let subcommands = |help: &[String]| -> Vec<String> {
+        let listed = help.iter().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+        listed
+            .filter_map(|line| line.split_whitespace().next())
+            .filter(|&name| name != "help")
+            .map(Into::into)
+            .collect()
+    };
+    let help = |words: &[String]| -> Vec<String> {
+        let output = sprat().args(words).arg("--help").assert().success().get_output().stdout.clone();
+        String::from_utf8(output).unwrap().lines().map(Into::into).collect()
+    };
+    let completions = sprat().args(["completions", "fish"]).assert().success().get_output().stdout.clone();
+    let (completions, mut commands, mut seen) = (String::from_utf8(completions).unwrap(), vec![Vec::new()], 0);
+    while let Some(words) = commands.pop() {
+        let lines = help(&words);
+        assert!(lines.iter().any(|line| line.starts_with("Example")), "{words:?}");
+        for name in subcommands(&lines) {
+            assert!(completions.contains(&format!("-a \"{name}\"")), "{name}");
+            commands.push([words.clone(), vec![name]].concat());
+            seen += 1;
+        }
+    }
+    assert!(seen > 15);
+}

@@ -1,4 +1,10 @@
-use std::{cmp::Reverse, fs, path::Path, process::ExitCode};
+use std::{
+    cmp::Reverse,
+    fs,
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::DecimalBytes;
@@ -7,6 +13,7 @@ use rayon::prelude::*;
 use crate::{
     board::Variant,
     cli::{destination::Destination, progress},
+    memory,
     tables::small::{FileError, Material, Table, generate, plan},
 };
 
@@ -18,19 +25,26 @@ pub fn run(folder: &Path, variant: Variant, men: usize) -> Result<ExitCode> {
         match Table::read(folder, ending) {
             Ok(_) => continue,
             Err(FileError::Missing) => {}
-            Err(cause @ (FileError::Cut | FileError::Corrupt)) => println!("{} is made again: {cause}", path.display()),
+            Err(cause @ (FileError::Cut | FileError::Corrupt)) => {
+                writeln!(io::stdout(), "{} is made again: {cause}", path.display())?;
+            }
             Err(cause) => return Err(cause).with_context(|| format!("will not replace {}", path.display())),
         }
         missing.push(ending);
     }
-    println!("{variant} to {men} men: {} tables, of which {} are still to make", all.len(), missing.len());
+    writeln!(
+        io::stdout(),
+        "{variant} to {men} men: {} tables, of which {} are still to make",
+        all.len(),
+        missing.len()
+    )?;
     if !missing.is_empty() {
         check_room(folder, &missing)?;
         fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
         make(folder, &mut missing)?;
     }
     let sizes = all.iter().filter_map(|ending| fs::metadata(folder.join(ending.file_name())).ok());
-    println!("{} holds them in {}", folder.display(), DecimalBytes(sizes.map(|file| file.len()).sum()));
+    writeln!(io::stdout(), "{} holds them in {}", folder.display(), DecimalBytes(sizes.map(|file| file.len()).sum()))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -55,16 +69,15 @@ fn check_room(folder: &Path, endings: &[Material]) -> Result<()> {
     needs.sort_by_key(|&bytes| Reverse(bytes));
     let (memory, disk): (u64, u64) =
         (needs.iter().take(threads).sum(), endings.iter().copied().map(plan::disk_bytes).sum());
-    println!(
+    writeln!(
+        io::stdout(),
         "on {threads} threads that needs at most {} of memory and {} of disk",
         DecimalBytes(memory),
         DecimalBytes(disk)
-    );
+    )?;
 
-    // The reservation also meets limits that the system's own figure leaves out, such as `ulimit -v`.
-    let can_reserve = usize::try_from(memory).is_ok_and(|bytes| Vec::<u8>::new().try_reserve_exact(bytes).is_ok());
     ensure!(
-        can_reserve && free_memory().is_none_or(|free| memory <= free),
+        memory::ensure_room(memory, memory).is_ok(),
         "{} of memory cannot be had; fewer --threads or --men need less",
         DecimalBytes(memory)
     );
@@ -73,11 +86,4 @@ fn check_room(folder: &Path, endings: &[Material]) -> Result<()> {
         ensure!(disk <= free, "the disk of {} has only {} free", folder.display(), DecimalBytes(free));
     }
     Ok(())
-}
-
-fn free_memory() -> Option<u64> {
-    let mut system = sysinfo::System::new().ok()?;
-    system.refresh_memory();
-    let in_container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    Some(system.available_memory()).filter(|&bytes| bytes > 0).into_iter().chain(in_container).min()
 }

@@ -2,7 +2,7 @@
 
 mod engine;
 mod flag;
-mod request;
+pub mod request;
 mod terminal;
 
 use std::{

@@ -17,7 +17,7 @@ use super::{
     san::SanError,
     text::{self, ReadError},
 };
-use crate::board::{Game, Variant};
+use crate::board::{Game, MOST_PLIES, Variant};
 
 /// The main line of one game.
 #[derive(Clone, Debug)]
@@ -54,6 +54,8 @@ pub enum Cause {
     Unclosed(char),
     #[error("this '{0}' closes nothing")]
     Unopened(char),
+    #[error("the game has more than the limit of {MOST_PLIES} plies")]
+    TooLong,
     #[error(transparent)]
     Variant(#[from] <Variant as std::str::FromStr>::Err),
     #[error("bad FEN tag: {0}")]

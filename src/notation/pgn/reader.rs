@@ -7,7 +7,7 @@ use super::{
     tokens::{Token, Tokens},
 };
 use crate::{
-    board::{Game, Position},
+    board::{Game, MOST_PLIES, Position},
     notation::{Dialect, fen, san, text::excerpt},
     types::Move,
 };
@@ -133,6 +133,9 @@ fn dialect_named(name: &str) -> Result<Dialect, Cause> {
 }
 
 fn play(record: &mut Record, text: &str) -> Result<(), Cause> {
+    if record.game.moves().len() >= MOST_PLIES {
+        return Err(Cause::TooLong);
+    }
     let position = record.game.position();
     let is_pass = matches!(text, "--" | "Z0" | "0000") && !position.in_check();
     let legal = if is_pass { Ok(Move::NULL) } else { san::parse(position, text) };

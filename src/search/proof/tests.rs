@@ -84,7 +84,7 @@ fn a_proof_finds_a_mate_far_beyond_the_depth_for_either_side() {
 #[test]
 fn threads_share_a_proof_whose_line_runs_on_through_the_tables() {
     let mut searcher = Searcher::new(1).unwrap();
-    searcher.set_threads(2);
+    searcher.set_threads(2).unwrap();
     searcher.endgames = THREE_MEN.clone();
     let position = fen::parse("4k/p3p/5/5/KR3 w", Dialect::of(VARIANT)).unwrap();
     let game = Game::new(&position);

@@ -1,0 +1,37 @@
+//! Files that an earlier release wrote. They are never made again: a new format version adds files of its own.
+
+use std::{fs, path::PathBuf};
+
+use crate::driver::*;
+
+fn stored(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)
+}
+
+#[test]
+fn a_net_gives_its_score() {
+    let option = format!("setoption name EvalFile value {}", stored("net/gardner.net").display());
+    let lines = script(&format!("{option} ; position fen rnb1k/ppppp/5/PPPPP/RNBQK ; eval"));
+    assert_eq!(number(starting(&lines, "Evaluation:")[0], "Evaluation:"), 213);
+}
+
+#[test]
+fn tables_agree_with_their_successors() {
+    let lines = clean_lines(sprat().args(["tables", "verify"]).arg(stored("table")).output().unwrap());
+    assert_eq!(lines, ["6 tables with 16246 entries agree with their successors"]);
+}
+
+#[test]
+fn games_are_all_there_and_their_training_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, net) = (folder.path().join("games"), folder.path().join("net"));
+    fs::copy(stored("games/gardner.games"), &games).unwrap();
+    fs::copy(stored("checkpoint/gardner.net.checkpoint"), folder.path().join("net.checkpoint")).unwrap();
+    let run = |arguments: &str| clean_lines(sprat().args(arguments.split(' ')).arg(&games).output().unwrap());
+    assert!(run("datagen --variant gardner --games 32")[0].ends_with("which had 32"));
+
+    let mut train = sprat();
+    train.args("train --width 32 --buckets 1 --epochs 40 --batch 16 --output".split(' ')).args([&net, &games]);
+    let lines = clean_lines(train.output().unwrap());
+    assert_eq!(starting(&lines, "going on"), ["going on after epoch 8"]);
+}

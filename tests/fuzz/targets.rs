@@ -1,0 +1,186 @@
+//! One fuzz target for each parser. None may panic, and what it accepts must be usable and survive being written out.
+//! They are compiled into the library, as they need its private modules.
+
+use std::io;
+
+use crate::{
+    arena::Console,
+    board::{BoardSize, Position, Variant},
+    cli::tournament::request::Request,
+    engine::options::{self, Setting},
+    eval::{
+        Evaluator,
+        net::{Net, Weights},
+    },
+    notation::{Dialect, epd, fen, pgn, san, text},
+    tables::{
+        polyglot::Book,
+        small::{Material, Table, Tablebase, audit},
+    },
+    train::{Model, records, trainer::Trainer},
+    types::MAX_EVAL,
+    uci::command::Command,
+};
+
+/// Says whether the parser accepted the input.
+pub type Target = fn(&[u8]) -> bool;
+
+pub const TARGETS: [(&str, Target); 10] = [
+    ("protocol", protocol_line),
+    ("epd", epd_line),
+    ("san", san_move),
+    ("pgn", pgn_games),
+    ("flags", match_flags),
+    ("net", net_file),
+    ("table", table_file),
+    ("book", book_file),
+    ("games", games_file),
+    ("checkpoint", checkpoint_file),
+];
+
+const CHESS960: Dialect = Dialect { variant: Variant::Chess, chess960: true };
+
+fn check_position(position: &Position) {
+    let dialect = Dialect { variant: position.variant(), chess960: true };
+    assert_eq!(fen::parse(&fen::write(position), dialect).map(|again| again.key()), Ok(position.key()));
+    for legal in position.legal_moves() {
+        assert!(position.is_legal(legal));
+        assert_eq!(san::parse(position, &san::write(position, legal)), Ok(legal));
+    }
+}
+
+/// Gives bytes their trailing checksum, which a fuzzer would never guess.
+fn resealed(bytes: &[u8]) -> Vec<u8> {
+    let body = &bytes[..bytes.len().saturating_sub(4)];
+    [body, &crc32fast::hash(body).to_le_bytes()].concat()
+}
+
+fn protocol_line(bytes: &[u8]) -> bool {
+    match Command::parse(&String::from_utf8_lossy(bytes)) {
+        Some(Command::Position(Ok(request))) => {
+            request.game(Dialect::default()).inspect(|game| check_position(game.position())).is_ok()
+        }
+        Some(Command::SetOption { name, value }) => Setting::parse(&options::all(CHESS960), &name, &value).is_ok(),
+        Some(Command::Go { faults, .. }) => faults.is_empty(),
+        None | Some(Command::Invalid(_) | Command::Position(Err(_))) => false,
+        Some(_) => true,
+    }
+}
+
+fn epd_line(bytes: &[u8]) -> bool {
+    let Ok(record) = epd::Record::parse(&text::decode(bytes), 1, CHESS960) else { return false };
+    check_position(&record.position);
+    if let Ok(problem) = crate::batch::suite::Problem::of(&record) {
+        assert!(problem.best.iter().chain(&problem.avoid).all(|&legal| record.position.is_legal(legal)));
+    }
+    true
+}
+
+/// A FEN, and a move on the next line.
+fn san_move(bytes: &[u8]) -> bool {
+    let text = text::decode(bytes);
+    let Some((start, written)) = text.split_once('\n') else { return false };
+    let Ok(position) = fen::parse(start, CHESS960) else { return false };
+    san::parse(&position, written).inspect(|legal| assert!(position.legal_moves().contains(legal))).is_ok()
+}
+
+fn pgn_games(bytes: &[u8]) -> bool {
+    let text = text::decode(bytes);
+    let games: Vec<_> = pgn::Reader::new(&text, Dialect::default()).flatten().collect();
+    for record in &games {
+        let written = pgn::write(record);
+        let again = pgn::Reader::new(&written, Dialect::default()).next().and_then(Result::ok);
+        assert_eq!(again.as_ref().map(|again| again.game.moves()), Some(record.game.moves()), "{written}");
+    }
+    !games.is_empty()
+}
+
+/// One word on each line.
+fn match_flags(bytes: &[u8]) -> bool {
+    struct Silent;
+
+    impl Console for Silent {
+        fn print(&self, _: &str) -> io::Result<()> {
+            Ok(())
+        }
+
+        fn warn(&self, _: &str) {}
+
+        fn progress(&self, _: u64, _: u64) {}
+    }
+
+    let words: Vec<String> = String::from_utf8_lossy(bytes).lines().map(str::to_owned).collect();
+    let Ok(Request { settings, .. }) = Request::parse(&words, None, &Silent) else { return false };
+    let [white, black] = settings.schedule.fixture(settings.schedule.total()).engines;
+    assert!(white != black && white.max(black) < settings.engines.len());
+    true
+}
+
+fn net_file(bytes: &[u8]) -> bool {
+    let mut bytes = bytes.to_vec();
+    if let Some((header, body)) = bytes.split_first_chunk_mut::<20>() {
+        let checksum = crc32fast::hash(&[&header[..16], body].concat());
+        header[16..].copy_from_slice(&checksum.to_le_bytes());
+    }
+    let Ok(weights) = Weights::from_bytes(&bytes) else { return false };
+    assert_eq!(weights.to_bytes(), bytes);
+    let start = Variant::ALL.into_iter().map(Position::start).find(|start| start.rules().size == weights.shape.size);
+    let score = Evaluator::Net(Net::new(&weights).into()).evaluate(&start.expect("every board has a variant"));
+    assert!(score.abs() <= MAX_EVAL);
+    true
+}
+
+fn table_file(bytes: &[u8]) -> bool {
+    let endings = Material::all(Variant::Gardner, 3);
+    let Some(table) = endings.iter().find_map(|&ending| Some((ending, Table::new(ending, resealed(bytes)).ok()?)))
+    else {
+        return false;
+    };
+    let (ending, tables) = (table.0, Tablebase::of([table.1]));
+    audit::statistics(&tables, ending).inspect(|found| assert!(found.results.iter().sum::<u64>() > 0)).is_some()
+}
+
+fn book_file(bytes: &[u8]) -> bool {
+    let (Ok(book), start) = (Book::new(bytes.to_vec()), Position::start(Variant::Chess)) else { return false };
+    assert!(book.moves(&start).iter().all(|&(legal, _)| start.is_legal(legal)));
+    true
+}
+
+fn games_file(bytes: &[u8]) -> bool {
+    let bytes = resealed(bytes);
+    let games: Vec<_> = records::Reader::new(&bytes).flatten().collect();
+    for record in &games {
+        let again = records::Reader::new(&record.to_bytes()).next().and_then(Result::ok);
+        assert_eq!(again.map(|again| again.moves).as_ref(), Some(&record.moves));
+    }
+    !games.is_empty()
+}
+
+fn checkpoint_file(bytes: &[u8]) -> bool {
+    let (bytes, shape) = (resealed(bytes), crate::eval::net::Shape { size: BoardSize::Five, width: 32, buckets: 1 });
+    let run = bytes.get(12..).and_then(<[u8]>::first_chunk).map_or(0, |&word| u32::from_le_bytes(word));
+    let mut trainer = Trainer::new(Model::random(shape, &mut rand::SeedableRng::seed_from_u64(0)));
+    trainer.restore(&bytes, run).inspect(|()| assert_eq!(trainer.checkpoint(run), bytes)).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use std::{fs, path::Path};
+
+    use super::TARGETS;
+
+    /// A seed is accepted unless its name says that it is `refused`. The file formats start from the stored files.
+    #[test]
+    fn every_seed_and_finding_gets_its_answer() {
+        let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests");
+        for (name, target) in TARGETS {
+            let folders = [tests.join("fuzz/seeds").join(name), tests.join("stored").join(name)];
+            let seeds: Vec<_> = folders.iter().flat_map(fs::read_dir).flatten().map(|seed| seed.unwrap()).collect();
+            assert!(!seeds.is_empty(), "{name}");
+            for seed in seeds {
+                let is_refused = seed.file_name().to_string_lossy().starts_with("refused");
+                assert_eq!(target(&fs::read(seed.path()).unwrap()), !is_refused, "{seed:?}");
+            }
+        }
+    }
+}
