@@ -15,6 +15,8 @@ const LEAST_PROOF_NODES: u64 = 200;
 /// With at least this lead there is likely to be a long mate, so the proof-number search gets most of the nodes.
 const WINNING_LEAD: Score = 300;
 const SHARE_WHEN_WINNING: u64 = 12;
+/// A shorter mate is work for the other searches, whatever the lead.
+const LONG_MATE_MOVES: u32 = 10;
 
 impl<C: Cpu> Worker<'_, C> {
     /// Whether it is now known if there is a mate within `moves`. The last iteration has taken `nodes`.
@@ -23,7 +25,13 @@ impl<C: Cpu> Worker<'_, C> {
             return !self.stopped;
         }
         let score = self.root_moves.moves[0].variation.score;
-        let last_node = self.nodes + nodes * if score.abs() >= WINNING_LEAD { SHARE_WHEN_WINNING } else { 1 };
+        let is_winning = score.abs() >= WINNING_LEAD && moves >= LONG_MATE_MOVES;
+        let mut allowance = nodes * if is_winning { SHARE_WHEN_WINNING } else { 1 };
+        // One deep iteration in a won position can outlast the whole proof, so the first proof's turns keep doubling.
+        if is_winning && !is_decisive(score) && self.shared.proof.best().is_none() {
+            allowance = allowance.max(self.nodes);
+        }
+        let last_node = self.nodes + allowance;
         while self.seek_shorter_mate(score > -WINNING_LEAD, last_node) && !self.has_mate_within(moves) {
             if let Some(listener) = listener {
                 listener(&self.report());

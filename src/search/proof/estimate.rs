@@ -36,7 +36,11 @@ impl<C: Cpu> Worker<'_, C> {
         if let Some(mate) = goal.ledger.mate(position).filter(|mate| mate.fits(position, room)) {
             return Status::Proven(mate);
         }
-        Status::Open(goal.ledger.cost(position, room).unwrap_or_else(|| self.guess_cost(goal, position, ply, moves)))
+        Status::Open(
+            goal.ledger
+                .cost(position, goal.cost_room(ply))
+                .unwrap_or_else(|| self.guess_cost(goal, position, ply, moves)),
+        )
     }
 
     /// A proof shrinks by a steady factor as the attacker's lead grows, and has a part for each move of the defender.

@@ -47,7 +47,7 @@ impl<C: Cpu> Worker<'_, C> {
         self.list_branches(goal, position, ply, &mut branches);
         let status = self.work_on(goal, position, ply, ceiling, &mut branches);
         if !self.stopped {
-            goal.ledger.write(position, room, status, self.nodes - nodes_before);
+            goal.ledger.write(position, goal.cost_room(ply), status, self.nodes - nodes_before);
         }
         status
     }

@@ -91,6 +91,12 @@ struct Goal<'a> {
 }
 
 impl Goal<'_> {
+    /// The plies left, as far as they bear on a cost. The first proof has plenty, so all ways to a position share one.
+    #[inline(always)]
+    fn cost_room(self, ply: usize) -> usize {
+        if self.plies + 1 >= MOST_PLIES { MOST_PLIES } else { self.plies - ply }
+    }
+
     #[inline(always)]
     fn attacks(self, ply: usize) -> bool {
         !(self.plies - ply).is_multiple_of(2)
@@ -142,7 +148,7 @@ impl<C: Cpu> Worker<'_, C> {
             let chosen = (0..branches.len()).filter(is_longest).max_by_key(|&index| lines[index].is_some())?;
             if let Some(line) = lines[chosen].take() {
                 if ply > 0 {
-                    goal.ledger.write(position, goal.plies - ply, Status::Proven(mate), 1);
+                    goal.ledger.write(position, goal.cost_room(ply), Status::Proven(mate), 1);
                 }
                 return Some((mate, line));
             }
