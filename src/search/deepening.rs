@@ -25,7 +25,7 @@ struct Trend {
 }
 
 impl<C: Cpu> Worker<'_, C> {
-    /// A helper only fills the table, until the main thread has finished.
+    /// A helper fills the table and works on any proof, until the main thread has finished.
     pub fn help(&mut self) {
         while !self.stopped && self.root_depth < MAX_DEPTH as i32 {
             self.deepen(&mut None);
