@@ -102,7 +102,15 @@ impl InstructionSet {
     }
 
     pub fn best() -> Self {
-        Self::available().last().unwrap_or(Self::Portable(Portable))
+        Self::available().filter(|set| !set.slows_the_clock()).last().unwrap_or(Self::Portable(Portable))
+    }
+
+    fn slows_the_clock(self) -> bool {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(_) => x86::Avx512::slows_the_clock(),
+            _ => false,
+        }
     }
 
     fn name(self) -> &'static str {

@@ -49,6 +49,13 @@ macro_rules! token {
 token!(Avx2, squared_dot_avx2, "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
 token!(Avx512, squared_dot_avx512, "avx512f", "avx512bw", "avx512vl", "avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt");
 
+impl Avx512 {
+    /// The first processors with AVX-512, which lack VBMI2, run so much slower under it that AVX2 searches faster.
+    pub fn slows_the_clock() -> bool {
+        !is_x86_feature_detected!("avx512vbmi2")
+    }
+}
+
 /// Made only by a token, and every token has AVX2.
 #[derive(Clone, Copy)]
 pub struct Vector(__m256i);
