@@ -34,17 +34,18 @@ pub struct Arguments {
     #[arg(short, long)]
     output: PathBuf,
 
-    /// Start from this net file, or from the `embedded` one, and keep its shape [default: random weights]
-    #[arg(long, value_name = "NET", conflicts_with_all = ["width", "buckets"])]
+    /// Start from this net file, or from the `embedded` one, whose shape the next two options may grow
+    /// [default: random weights]
+    #[arg(long, value_name = "NET")]
     from: Option<PathBuf>,
 
-    /// Hidden values for each side, a multiple of 32
-    #[arg(long, default_value_t = 128)]
-    width: usize,
+    /// Hidden values for each side, a multiple of 32 [default: 128]
+    #[arg(long)]
+    width: Option<usize>,
 
-    /// Output layers, of which the number of men picks one
-    #[arg(long, default_value_t = 4)]
-    buckets: usize,
+    /// Output layers, of which the number of men picks one [default: 4]
+    #[arg(long)]
+    buckets: Option<usize>,
 
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
@@ -118,15 +119,19 @@ impl Arguments {
     }
 
     fn first_model(&self, size: BoardSize) -> Result<Model> {
-        if let Some(path) = &self.from {
-            return Ok(Model::from_weights(&nets::read(path, size)?));
-        }
-        let shape = Shape { size, width: self.width, buckets: self.buckets };
+        let parent = self.from.as_ref().map(|path| nets::read(path, size)).transpose()?;
+        let usual = parent.as_ref().map_or(Shape { size, width: 128, buckets: 4 }, |net| net.shape);
+        let shape =
+            Shape { size, width: self.width.unwrap_or(usual.width), buckets: self.buckets.unwrap_or(usual.buckets) };
         ensure!(
             shape.is_valid(),
             "--width is a multiple of {LANES} up to {MAX_WIDTH}, and --buckets is 1 to {MAX_BUCKETS}"
         );
-        Ok(Model::random(shape, &mut Xoshiro256PlusPlus::seed_from_u64(self.seed)))
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(self.seed);
+        Ok(match parent {
+            Some(weights) => Model::from_weights(&weights).grown(shape, &mut random)?,
+            None => Model::random(shape, &mut random),
+        })
     }
 
     fn run_epochs(&self, trainer: &mut Trainer, data: &DataSet, labelling: Labelling, checkpoint: &Path) -> Result<()> {

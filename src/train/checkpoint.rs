@@ -18,7 +18,7 @@ pub enum CheckpointError {
 impl Trainer {
     /// `run` identifies the games and the settings.
     pub fn checkpoint(&self, run: u32) -> Vec<u8> {
-        let floats = [&self.model.parameters, &self.optimiser.means, &self.optimiser.squares].into_iter().flatten();
+        let floats = [&*self.model.parameters, &self.optimiser.means, &self.optimiser.squares].into_iter().flatten();
         let words = [VERSION, run, self.epochs_done, self.optimiser.steps]
             .into_iter()
             .chain(floats.map(|value| value.to_bits()));
@@ -42,7 +42,7 @@ impl Trainer {
             return Err(CheckpointError::OtherRun);
         }
         (self.epochs_done, self.optimiser.steps) = (epochs, steps);
-        let slots = [&mut self.model.parameters, &mut self.optimiser.means, &mut self.optimiser.squares];
+        let slots = [&mut *self.model.parameters, &mut self.optimiser.means, &mut self.optimiser.squares];
         for (slot, &bits) in slots.into_iter().flatten().zip(floats) {
             *slot = f32::from_bits(bits);
         }

@@ -3,6 +3,8 @@
 pub mod checkpoint;
 pub mod dataset;
 pub mod export;
+mod floats;
+mod growth;
 mod model;
 mod optimiser;
 pub mod outcomes;

@@ -6,6 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{
     dataset::{MOST_MEN, Sample, WIDE_SCALE},
+    floats::Floats,
     sigmoid,
 };
 use crate::{
@@ -20,7 +21,7 @@ type Chunk = [f32; LANES];
 pub struct Model {
     pub shape: Shape,
     /// Hidden weights, output weights and output biases, in the order of a net file.
-    pub parameters: Vec<f32>,
+    pub parameters: Floats,
 }
 
 /// The work of one sample, kept between the passes.
@@ -28,13 +29,13 @@ pub struct Scratch {
     /// For each view, the first chunk of every active input's row and of the biases.
     rows: [ArrayVec<usize, { MOST_MEN + 1 }>; 2],
     /// The clipped hidden values of both views.
-    hidden: Vec<Chunk>,
+    hidden: Floats,
     bucket: usize,
 }
 
 impl Default for Scratch {
     fn default() -> Self {
-        Self { rows: Default::default(), hidden: vec![[0.0; LANES]; 2 * MAX_WIDTH / LANES], bucket: 0 }
+        Self { rows: Default::default(), hidden: Floats::zeros(2 * MAX_WIDTH), bucket: 0 }
     }
 }
 
@@ -49,7 +50,7 @@ impl Model {
             values(2 * shape.width, 0.15).repeat(shape.buckets),
             vec![0.0; shape.buckets],
         ];
-        Self { shape, parameters: parameters.concat() }
+        Self { shape, parameters: parameters.into_iter().flatten().collect() }
     }
 
     /// Where the output weights and the output biases start.
@@ -80,7 +81,7 @@ impl Model {
                     sums[lane] = f32::clamp(sums[lane], 0.0, 1.0);
                     totals[lane] += sums[lane] * sums[lane] * outputs[lane];
                 }
-                scratch.hidden[side * chunks + chunk] = sums;
+                scratch.hidden.as_chunks_mut().0[side * chunks + chunk] = sums;
             }
         }
         totals.iter().sum::<f32>() + self.parameters[self.sections().1 + scratch.bucket]
@@ -94,8 +95,10 @@ impl Model {
         let gradient = gradient.as_chunks_mut::<LANES>().0;
         for (side, rows) in scratch.rows.iter().enumerate() {
             for chunk in 0..chunks {
-                let (hidden, output) =
-                    (scratch.hidden[side * chunks + chunk], self.output_row(scratch.bucket, side) + chunk);
+                let (hidden, output) = (
+                    scratch.hidden.as_chunks::<LANES>().0[side * chunks + chunk],
+                    self.output_row(scratch.bucket, side) + chunk,
+                );
                 let (outputs, mut of_output, mut of_sum) = (weights[output], [0.0; LANES], [0.0; LANES]);
                 for lane in 0..LANES {
                     of_output[lane] = slope * hidden[lane] * hidden[lane];

@@ -88,6 +88,17 @@ proptest! {
         prop_assert!((score - exact(&model)).abs() < 8.0 + score.abs() / 50.0, "{} against {}", score, exact(&model));
         prop_assert!((score - exact(&Model::from_weights(&weights))).abs() < 1.1);
     }
+
+    #[test]
+    fn a_grown_model_gives_the_same_output(game in random_games()) {
+        let (small, mut random) = (random_model(game.start().rules().size), Xoshiro256PlusPlus::seed_from_u64(1));
+        let large = small.grown(Shape { width: 128, buckets: 4, ..small.shape }, &mut random).unwrap();
+        let output = |model: &Model| model.forward(&Sample::new(game.position(), [0.0; 2]), &mut Scratch::default());
+        prop_assert!((output(&small) - output(&large)).abs() < 1e-4, "{} against {}", output(&small), output(&large));
+        for shrunk in [Shape { width: 96, ..large.shape }, Shape { buckets: 6, ..large.shape }] {
+            prop_assert_eq!(large.grown(shrunk, &mut random).err(), Some(growth::CannotShrink));
+        }
+    }
 }
 
 #[test]

@@ -7,6 +7,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{
     dataset::Sample,
+    floats::Floats,
     model::{self, Model, Scratch},
     optimiser::Optimiser,
 };
@@ -39,7 +40,7 @@ impl Trainer {
     pub fn run_epoch(&mut self, samples: &[Sample], schedule: &Schedule, mut on_batch: impl FnMut(usize)) -> f64 {
         let mut order: Vec<u32> = (0..samples.len() as u32).collect();
         order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(schedule.seed ^ u64::from(self.epochs_done + 1) << 32));
-        let (mut gradient, mut batch, mut total) = (vec![0.0; self.model.parameters.len()], Vec::new(), 0.0);
+        let (mut gradient, mut batch, mut total) = (Floats::zeros(self.model.parameters.len()), Vec::new(), 0.0);
         let (mut scratch, set) = (Scratch::default(), InstructionSet::best());
         for (number, indices) in order.chunks(schedule.batch).enumerate() {
             // Gathering first lets the cache misses overlap.
