@@ -6,7 +6,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::SplitMix64;
 
 use crate::{
-    board::{Ending, Game, Position, Setup, Variant},
+    board::{Ending, Game, Position, Variant, chess960},
     notation::{
         Dialect, coordinate,
         epd::{self, EpdError},
@@ -14,7 +14,7 @@ use crate::{
         pgn::{PgnError, Reader},
         text,
     },
-    types::{Move, PieceKind},
+    types::Move,
 };
 
 #[derive(Clone, Debug)]
@@ -67,7 +67,11 @@ impl Book {
     /// Without a file: the variant's start position, or all those of Chess960 in random order.
     pub fn new(settings: Option<&BookSettings>, dialect: Dialect) -> Result<Self, BookError> {
         let Some(&BookSettings { ref path, is_epd, is_random, plies, start }) = settings else {
-            let starts = if dialect.chess960 { chess960_starts() } else { vec![Position::start(dialect.variant)] };
+            let starts = if dialect.chess960 {
+                (0..chess960::STARTS).map(chess960::start).collect()
+            } else {
+                vec![Position::start(dialect.variant)]
+            };
             let openings = starts.into_iter().map(|start| Opening { start, moves: Box::default() }).collect();
             return Ok(Self { openings, is_random: true, skipped: 0 });
         };
@@ -155,36 +159,5 @@ impl Opening {
             };
             Ok(Self { start: *start, moves: moves.iter().copied().take_while(goes_on).collect() })
         }
-    }
-}
-
-/// In the order of their usual numbers.
-fn chess960_starts() -> Vec<Position> {
-    use PieceKind::{Bishop, King, Knight, Queen, Rook};
-    let knights: Vec<[usize; 2]> = (0..5).flat_map(|left| (left + 1..5).map(move |right| [left, right])).collect();
-    let start = |number: usize| {
-        let mut rank = vec![Rook, King, Rook];
-        knights[number / 96].iter().for_each(|&place| rank.insert(place, Knight));
-        rank.insert(number / 16 % 6, Queen);
-        let (light, dark) = (number % 4 * 2 + 1, number / 4 % 4 * 2);
-        rank.insert(light.min(dark), Bishop);
-        rank.insert(light.max(dark), Bishop);
-        Setup::with_back_rank(Variant::Chess, &rank).position().expect("every back rank gives a legal position")
-    };
-    (0..960).map(start).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::HashSet;
-
-    use super::*;
-
-    #[test]
-    fn chess960_has_960_starts_with_chess_as_number_518() {
-        let starts = chess960_starts();
-        assert_eq!(starts.iter().map(fen::write).collect::<HashSet<_>>().len(), 960);
-        assert_eq!(starts[518], Position::start(Variant::Chess));
-        assert_eq!(fen::write(&starts[0]), "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1");
     }
 }

@@ -2,6 +2,7 @@
 
 pub mod attacks;
 mod castling;
+pub mod chess960;
 mod fills;
 mod game;
 mod legality;

@@ -5,8 +5,8 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{Limits, Searcher};
 use crate::{
-    board::{Game, Position, Setup, Variant},
-    types::{PieceKind, Score},
+    board::{Game, Position, chess960},
+    types::Score,
 };
 
 /// Which random openings to keep.
@@ -46,16 +46,6 @@ impl Screen {
     }
 }
 
-/// One of the 960 start positions: bishops on both colours, and the king between the rooks.
 pub fn random_chess960_start(random: &mut Xoshiro256PlusPlus) -> Position {
-    use rand::seq::SliceRandom;
-    let mut rank = Variant::Chess.rules().back_rank.to_vec();
-    loop {
-        rank.shuffle(random);
-        let files = |wanted: PieceKind| (0..rank.len()).filter(|&file| rank[file] == wanted).collect::<Vec<_>>();
-        let (bishops, rooks, king) = (files(PieceKind::Bishop), files(PieceKind::Rook), files(PieceKind::King)[0]);
-        if (bishops[0] + bishops[1]) % 2 == 1 && (rooks[0]..rooks[1]).contains(&king) {
-            return Setup::with_back_rank(Variant::Chess, &rank).position().expect("every such start is legal");
-        }
-    }
+    chess960::start(random.random_range(0..chess960::STARTS))
 }
