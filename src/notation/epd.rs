@@ -56,14 +56,16 @@ impl Record {
     }
 }
 
-/// Reads every position of a file. Blank lines and comments (`#`, `%`, `;` or `//`) are skipped.
+/// Reads every position of a file. Blank lines, comments (`#`, `%`, `;` or `//`) and a title are skipped.
 pub fn read(path: &Path, dialect: Dialect) -> Result<Vec<Record>, EpdError> {
-    let mut records = Vec::new();
-    for (line, text) in (1..).zip(text::read(path)?.lines().map(str::trim)) {
-        if !(text.is_empty() || text.starts_with(['#', '%', ';']) || text.starts_with("//")) {
-            let record = Record::parse(text, line, dialect);
-            records.push(record.map_err(|cause| EpdError::Line { path: path.to_owned(), line, cause })?);
-        }
+    let (text, mut records) = (text::read(path)?, Vec::new());
+    let is_blank = |text: &str| text.is_empty() || text.starts_with(['#', '%', ';']) || text.starts_with("//");
+    let mut lines = (1..).zip(text.lines().map(str::trim)).filter(|(_, text)| !is_blank(text)).peekable();
+    // Without a slash it cannot be a position, however damaged.
+    lines.next_if(|(_, title)| !title.contains('/'));
+    for (line, text) in lines {
+        let record = Record::parse(text, line, dialect);
+        records.push(record.map_err(|cause| EpdError::Line { path: path.to_owned(), line, cause })?);
     }
     if records.is_empty() { Err(EpdError::Empty(path.to_owned())) } else { Ok(records) }
 }
@@ -108,6 +110,12 @@ mod tests {
     fn comments_and_blank_lines_are_skipped_but_counted() {
         let records = read_bytes(b"\xEF\xBB\xBF# book\r\n\r\n4k/5/5/5/K4 w - -\r\n4k/5/5/5/K4 b - - 3 9").unwrap();
         assert_eq!(records.iter().map(|record| record.line).collect::<Vec<_>>(), [3, 4]);
+    }
+
+    #[test]
+    fn only_the_first_line_may_be_a_title() {
+        assert_eq!(read_bytes(b"\nMy openings\n4k/5/5/5/K4 w\n").unwrap()[0].line, 3);
+        assert!(read_bytes(b"4k/5/5/5/K4 w\nMore\n").unwrap_err().to_string().contains(":2: 'More'"));
     }
 
     #[test]

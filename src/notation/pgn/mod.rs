@@ -50,6 +50,8 @@ pub struct Fault {
 pub enum Cause {
     #[error("'{0}' is not a tag such as [Event \"name\"]")]
     Tag(String),
+    #[error("'{0}' is neither a tag nor a move; a title or a note belongs in braces")]
+    Stray(String),
     #[error("this '{0}' is never closed")]
     Unclosed(char),
     #[error("this '{0}' closes nothing")]

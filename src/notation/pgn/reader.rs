@@ -139,10 +139,11 @@ fn play(record: &mut Record, text: &str) -> Result<(), Cause> {
     let position = record.game.position();
     let is_pass = matches!(text, "--" | "Z0" | "0000") && !position.in_check();
     let legal = if is_pass { Ok(Move::NULL) } else { san::parse(position, text) };
-    let legal = legal.map_err(|cause| Cause::Move {
-        cause,
-        number: position.fullmove_number(),
-        variant: position.variant(),
+    let legal = legal.map_err(|cause| match cause {
+        san::SanError::Unreadable(text) if record.tags.is_empty() && record.game.moves().is_empty() => {
+            Cause::Stray(text)
+        }
+        cause => Cause::Move { cause, number: position.fullmove_number(), variant: position.variant() },
     })?;
     record.game.play(legal);
     record.comments.push(String::new());

@@ -64,6 +64,7 @@ fn a_fault_names_its_line_and_spares_the_next_game() {
         ("[FEN \"5/5/5/5/K4\"]\n*", "1: bad FEN tag: Black's king is missing"),
         ("1. e4\n{lost", "2: this '{' is never closed"),
         ("1. e4\n(1. d4 (1. c4)\n*", "2: this '(' is never closed"),
+        ("My openings", "1: 'My' is neither a tag nor a move"),
         ("1. e4 ) *", "1: this ')' closes nothing"),
         ("1. e4 } *", "1: this '}' closes nothing"),
     ] {
