@@ -13,7 +13,7 @@ use crate::{
 /// A net file for this board; `embedded` names the engine's own.
 pub fn read(path: &Path, size: BoardSize) -> Result<Weights> {
     if path.as_os_str() == "embedded" {
-        return Weights::embedded(size).with_context(|| format!("no net is embedded for the {size} board"));
+        return Ok(Weights::embedded(size));
     }
     Weights::read(path)
         .and_then(|weights| weights.for_board(size))

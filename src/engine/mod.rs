@@ -131,7 +131,10 @@ impl Engine {
                 self.player().set_hash(megabytes).map_err(|cause| SettingError::Hash { megabytes, cause })?;
             }
             Setting::ClearHash => self.new_game(),
-            Setting::Threads(threads) => self.restyle(|style| style.threads = threads)?,
+            Setting::Threads(threads) => {
+                self.set_style(Style { threads, ..self.style.clone() })
+                    .map_err(|cause| SettingError::Threads { threads, cause })?;
+            }
             Setting::MultiPv(lines) => self.restyle(|style| style.variations = lines)?,
             Setting::MoveOverhead(overhead) => self.move_overhead = overhead,
             Setting::Variant(variant) => self.set_variant(variant)?,
@@ -148,6 +151,7 @@ impl Engine {
             Setting::Tunable { index, size, value } => {
                 *(TUNABLES[index].field)(&mut self.player().tournament.params[size.index()]) = value;
             }
+            // These concern only the protocol.
             Setting::Ponder(_) | Setting::ShowWdl(_) | Setting::LogFile(_) => {}
         }
         Ok(())
@@ -196,11 +200,11 @@ impl Engine {
         let mut style = self.style.clone();
         change(&mut style);
         let megabytes = self.player().hash_megabytes();
-        let refusal = |cause| match style.threads {
-            threads if threads > self.style.threads => SettingError::Threads { threads, cause },
-            _ => SettingError::Search { megabytes, cause },
-        };
-        self.player().set_style(style.clone()).map_err(refusal)?;
+        self.set_style(style).map_err(|cause| SettingError::Search { megabytes, cause })
+    }
+
+    fn set_style(&mut self, style: Style) -> io::Result<()> {
+        self.player().set_style(style.clone())?;
         self.style = style;
         Ok(())
     }

@@ -28,9 +28,9 @@ pub enum Evaluator {
 }
 
 impl Evaluator {
-    /// The embedded net, on a board that has one.
+    /// The embedded net.
     pub fn strongest(size: BoardSize) -> Self {
-        Net::embedded(size).map_or(Self::Handwritten, Self::Net)
+        Self::Net(Net::embedded(size))
     }
 
     pub fn name(&self) -> &'static str {

@@ -15,19 +15,20 @@ const FILES: &[&[u8]] = &[
 ];
 
 impl Weights {
-    pub fn embedded(size: BoardSize) -> Option<Self> {
+    pub fn embedded(size: BoardSize) -> Self {
         let refuse = |cause| panic!("this build's EVALFILE cannot be used: {cause}");
         FILES
             .iter()
             .map(|bytes| Self::from_bytes(bytes).unwrap_or_else(refuse))
             .find(|weights| weights.shape.size == size)
+            .expect("every board has a net")
     }
 }
 
 impl Net {
     /// Unpacked on first use, which keeps the start quick.
-    pub fn embedded(size: BoardSize) -> Option<Arc<Self>> {
-        static NETS: [OnceLock<Option<Arc<Net>>>; BoardSize::ALL.len()] = [const { OnceLock::new() }; _];
-        NETS[size.index()].get_or_init(|| Weights::embedded(size).map(|weights| Arc::new(Self::new(&weights)))).clone()
+    pub fn embedded(size: BoardSize) -> Arc<Self> {
+        static NETS: [OnceLock<Arc<Net>>; BoardSize::ALL.len()] = [const { OnceLock::new() }; _];
+        NETS[size.index()].get_or_init(|| Arc::new(Self::new(&Weights::embedded(size)))).clone()
     }
 }
