@@ -6,11 +6,11 @@ use std::{
     path::Path,
 };
 
-use rand::{Rng, RngExt};
+use rand::{Rng, seq::IndexedRandom};
 use shakmaty::{EnPassantMode, Position as _, zobrist::Zobrist64};
 
 use super::{shakmaty_bridge::convert, syzygy::VARIANT};
-use crate::{board::Position, types::Move};
+use crate::{board::Position, memory, types::Move};
 
 const ENTRY_BYTES: usize = 16;
 /// Several times the largest books in use.
@@ -48,6 +48,8 @@ impl Book {
         let (file, mut bytes) = (File::open(path)?, Vec::new());
         // A device has no length, and so reads as empty instead of for ever.
         let length = Some(file.metadata()?.len()).filter(|&length| length <= MOST_BYTES).ok_or(BookError::TooLarge)?;
+        memory::ensure_room(length, length)?;
+        bytes.reserve_exact(length as usize);
         file.take(length).read_to_end(&mut bytes)?;
         Self::new(bytes)
     }
@@ -75,9 +77,6 @@ impl Book {
 
     /// Each move's chance is its share of the weights.
     pub fn choose(&self, position: &Position, random: &mut impl Rng) -> Option<Move> {
-        let moves = self.moves(position);
-        let total: u64 = moves.iter().map(|&(_, weight)| u64::from(weight)).sum();
-        let mut lot = random.random_range(0..total.max(1));
-        moves.into_iter().find(|&(_, weight)| lot.checked_sub(weight.into()).map(|rest| lot = rest).is_none()).unzip().0
+        self.moves(position).choose_weighted(random, |&(_, weight)| u64::from(weight)).ok().map(|&(legal, _)| legal)
     }
 }
