@@ -51,8 +51,15 @@ class Engine:
 
     def peak_megabytes(self) -> float:
         """The most memory that has been resident. Linux only."""
+        return self.status_megabytes("VmHWM")
+
+    def resident_megabytes(self) -> float:
+        """Linux only."""
+        return self.status_megabytes("VmRSS")
+
+    def status_megabytes(self, field: str) -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) / 1024
+        return int(re.findall(rf"{field}:\s*(\d+)", status)[0]) / 1024
 
 
 def last_number(lines: list[str], field: str) -> int:

@@ -12,59 +12,59 @@ import argparse
 import random
 import re
 import sys
-from collections import Counter
 
 from engine_process import Engine
 
 VARIANTS = ["gardner", "minichess", "losalamos", "chess", "chess960"]
 MOST_PLIES = 200
 RANDOM_PLIES = 6
+LIMITS = ["nodes 200", "nodes 600", "depth 3", "wtime 20 btime 20"]
 MOST_GROWTH_MEGABYTES = 2
 
 
-def after(referee: Engine, fen: str, moves: str) -> tuple[str, list[str]]:
-    """The FEN and the legal moves after some moves, which must be legal."""
-    referee.tell(f"position fen {fen} moves {moves}\nd")
-    answer = "\n".join(referee.ask("isready", "readyok"))
+def replies(referee: Engine, position: str) -> list[str]:
+    """The legal moves. Fails if this or an earlier position had an illegal one."""
+    answer = "\n".join(referee.ask(f"{position}\nd\nisready", "readyok"))
     if "error" in answer:
-        sys.exit(f"'{moves}' from {fen}: {answer}")
-    legal = re.findall(r"\b[a-h][1-8][a-h][1-8][qrbn]?\b", answer.split("Legal")[1])
-    return re.findall(r"(?i)FEN: (.*)", answer)[0], legal
+        sys.exit(f"in or before '{position}': {answer}")
+    return re.findall(r"\b[a-h][1-8][a-h][1-8][qrbn]?\b", answer.split("Legal")[1])
 
 
-def best_move(player: Engine, referee: Engine, fen: str, limit: str) -> str:
-    answer = player.ask(f"go {limit}", "bestmove")
+def judge(referee: Engine, position: str, answer: list[str]) -> None:
+    """Waits for the referee only where a line claims to mate."""
+    positions = set()
     for line in answer:
         if "error" in line:
-            sys.exit(f"in {fen}: {line}")
-        if " pv " in line:
-            moves = line.split(" pv ")[1]
-            replies = after(referee, fen, moves)[1]
-            if mate := re.search(r"score mate (-?\d+) nodes", line):
-                plies = 2 * abs(int(mate[1])) - (int(mate[1]) > 0)
-                if replies or len(moves.split()) != plies:
-                    sys.exit(f"in {fen} the line is not the mate: {line}")
-    return answer[-1].split()[1]
+            sys.exit(f"after '{position}': {line}")
+        if moves := line.partition(" pv ")[2]:
+            positions.add(f"{position} {moves}")
+        if moves and (mate := re.search(r"score mate (-?\d+) nodes", line)):
+            plies = 2 * abs(int(mate[1])) - (int(mate[1]) > 0)
+            if replies(referee, f"{position} {moves}") or len(moves.split()) != plies:
+                sys.exit(f"after '{position}' the line is not the mate: {line}")
+    referee.tell("\n".join(positions))
 
 
 def play(player: Engine, referee: Engine, start: str, generator: random.Random) -> int:
     """Returns the plies that were played."""
     player.start_game(f"fen {start}")
-    moves: list[str] = []
-    seen = Counter[str]()
-    fen, legal = after(referee, start, "")
-    limit = generator.choice(
-        ["nodes 300", "nodes 1500", "depth 4", "wtime 25 btime 25"]
-    )
-    while legal and len(moves) < MOST_PLIES and max(seen.values(), default=0) < 3:
-        player.tell(f"position fen {start} moves {' '.join(moves)}")
-        if len(moves) < RANDOM_PLIES:
-            moves.append(generator.choice(legal))
-        else:
-            moves.append(best_move(player, referee, fen, limit))
-        fen, legal = after(referee, fen, moves[-1])
-        seen[fen.rsplit(" ", 2)[0]] += 1
-    return len(moves)
+    position, plies = f"position fen {start} moves", 0
+    limit = generator.choice(LIMITS)
+    while plies < RANDOM_PLIES and (legal := replies(referee, position)):
+        position, plies = f"{position} {generator.choice(legal)}", plies + 1
+    while plies < MOST_PLIES:
+        answer = player.ask(f"{position}\ngo {limit}", "bestmove")
+        judge(referee, position, answer)
+        if (move := answer[-1].split()[1]) == "(none)":
+            if replies(referee, position):
+                sys.exit(f"after '{position}' there was no move, but one is legal")
+            break
+        position, plies = f"{position} {move}", plies + 1
+        # A line stops after one move at a score of zero only if that draws.
+        if answer[-2].endswith(f" pv {move}") and " score cp 0 " in answer[-2]:
+            break
+    replies(referee, position)
+    return plies
 
 
 def start_fen(referee: Engine, variant: str, generator: random.Random) -> str:
@@ -104,8 +104,8 @@ def main() -> int:
             start = start_fen(referee, variant, generator)
             plies += play(player, referee, start, generator)
             if number == arguments.games // 10:
-                early = {name: one.peak_megabytes() for name, one in players.items()}
-        late = {name: one.peak_megabytes() for name, one in players.items()}
+                early = {name: one.resident_megabytes() for name, one in players.items()}
+        late = {name: one.resident_megabytes() for name, one in players.items()}
     print(f"{arguments.games} games with {plies} plies, all legal")
     for name in players:
         print(f"{name}: {early[name]:.1f} MB, and {late[name]:.1f} MB at the end")
