@@ -63,6 +63,25 @@ impl Position {
         behind != self.side
     }
 
+    /// For each kind of the mover's men, the squares where a cheaper enemy would take it.
+    #[inline(always)]
+    pub fn reach_of_cheaper_enemies(&self) -> [Bitboard; 6] {
+        let (enemy, occupied) = (|kind| self.pieces(!self.side, kind), self.occupied());
+        let by_pawns = attacks::pawns(!self.side, enemy(PieceKind::Pawn));
+        let mut by_minors = by_pawns;
+        for square in enemy(PieceKind::Knight) {
+            by_minors |= attacks::knight(square);
+        }
+        for square in enemy(PieceKind::Bishop) {
+            by_minors |= attacks::bishop(square, occupied);
+        }
+        let mut by_rooks = by_minors;
+        for square in enemy(PieceKind::Rook) {
+            by_rooks |= attacks::rook(square, occupied);
+        }
+        [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY]
+    }
+
     #[inline(always)]
     fn cheapest(&self, men: Bitboard) -> PieceKind {
         let mut present = 1_u32 << PieceKind::King.index();

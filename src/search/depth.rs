@@ -43,6 +43,18 @@ impl<C: Cpu> Worker<'_, C> {
         node.query.depth -= i32::from(!K::ROOT & is_unguided & (K::PV | node.query.expects_cut));
     }
 
+    /// A reduced move has now been evaluated. It gets a ply back if it gained, and loses another if it was poor.
+    #[inline(always)]
+    pub fn reconsider_reduction(&self, node: &mut Node) {
+        let (reduced_by, params) = (i32::from(self.line.before(node.query.ply, 1).reduced_by), &self.params);
+        if reduced_by >= params.hindsight_reduction
+            && let Some(gain) = self.last_gain(node)
+        {
+            node.query.depth += i32::from((reduced_by > params.hindsight_reduction) & (gain > 0));
+            node.query.depth -= i32::from((node.query.depth > 1) & (gain < -params.hindsight_margin));
+        }
+    }
+
     /// The extension for a hash move that is far better than all others, since the score then hangs on it alone. If
     /// another move reaches beta too, the node is as good as cut, and the error is its score.
     #[inline(always)]
@@ -97,7 +109,9 @@ impl<C: Cpu> Worker<'_, C> {
         let mut score = alpha + 1;
         if depth >= 2 && tally.count > 1 {
             let reduced = (full - self.reduction::<K>(node, candidate, child) / 1024).min(full).max(1);
+            self.line.at(ply).reduced_by = (full - reduced).max(0) as u8;
             score = -self.search::<NonPv>(child, Query::null_window(-alpha, reduced, ply + 1, true));
+            self.line.at(ply).reduced_by = 0;
             if score > alpha && reduced < full {
                 // The size of the surprise decides how closely to look.
                 full += i32::from(score > tally.best_score + self.params.deeper_margin + 2 * full);
@@ -132,6 +146,7 @@ impl<C: Cpu> Worker<'_, C> {
             + params.reduction_refuted_children * i32::from(children_refuted)
             - params.reduction_noisy * i32::from(!candidate.legal.is_quiet())
             - params.reduction_pv * (i32::from(node.was_pv) + i32::from(K::PV)) * 3 / 4
+            - params.reduction_doubt * node.doubt().min(100)
             - params.reduction_check * i32::from(child.in_check())
     }
 }

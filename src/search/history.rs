@@ -5,7 +5,7 @@ use bytemuck::Zeroable;
 use super::Params;
 use crate::{
     board::Position,
-    types::{Bitboard, Move, Piece, Score},
+    types::{Move, Piece, Score},
 };
 
 /// No entry leaves this range, so three of them and a bonus fit a move's 16-bit rank.
@@ -32,13 +32,33 @@ impl Context {
     }
 }
 
+/// A quiet move by its side, its squares, and whether they are attacked.
+#[derive(Clone, Copy)]
+pub struct Squares(u16);
+
+impl Squares {
+    pub const NONE: Self = Self(0);
+    const COUNT: usize = 2 * 4096 * 4;
+
+    #[inline(always)]
+    pub fn of(position: &Position, legal: Move) -> Self {
+        let attacked = |square| usize::from(position.threats().contains(square));
+        let squares = position.side_to_move().index() * 4096 + legal.squares_index();
+        Self((4 * squares + 2 * attacked(legal.from()) + attacked(legal.to())) as u16)
+    }
+
+    #[inline(always)]
+    fn index(self) -> usize {
+        usize::from(self.0) % Self::COUNT
+    }
+}
+
 /// The opponent's last move, and the mover's own.
 pub type Contexts = [Context; 2];
 
 #[derive(Zeroable)]
 pub struct Histories {
-    /// By side, squares, and whether origin and target are attacked.
-    quiet: [[[i16; 4]; 4096]; 2],
+    quiet: [i16; Squares::COUNT],
     /// By man, target and victim; a promotion without a capture has the pawn's slot.
     noisy: [[[i16; 6]; 64]; Piece::COUNT],
     /// By an earlier move, then man and target.
@@ -54,26 +74,24 @@ fn nudge(entry: &mut i16, bonus: i32) {
     *entry += (bonus - i32::from(*entry) * bonus.abs() / LIMIT) as i16;
 }
 
-#[inline(always)]
-fn threat_index(threats: Bitboard, legal: Move) -> usize {
-    2 * usize::from(threats.contains(legal.from())) + usize::from(threats.contains(legal.to()))
-}
-
 impl Histories {
     #[inline(always)]
     pub fn quiet(&self, position: &Position, contexts: Contexts, legal: Move) -> i32 {
         let (piece, to) = (position.mover(legal).index(), legal.to().index());
-        let by_squares = &self.quiet[position.side_to_move().index()][legal.squares_index()];
-        i32::from(by_squares[threat_index(position.threats(), legal)])
+        i32::from(self.quiet[Squares::of(position, legal).index()])
             + i32::from(self.continuation[contexts[0].index()][piece][to])
             + i32::from(self.continuation[contexts[1].index()][piece][to])
     }
 
     #[inline(always)]
     pub fn reward_quiet(&mut self, position: &Position, contexts: Contexts, legal: Move, bonus: i32) {
-        let by_squares = &mut self.quiet[position.side_to_move().index()][legal.squares_index()];
-        nudge(&mut by_squares[threat_index(position.threats(), legal)], bonus);
+        self.reward_squares(Squares::of(position, legal), bonus);
         self.reward_sequel(contexts, Context::of(position, legal), bonus);
+    }
+
+    #[inline(always)]
+    pub fn reward_squares(&mut self, squares: Squares, bonus: i32) {
+        nudge(&mut self.quiet[squares.index()], bonus);
     }
 
     /// Rewards the move `sequel` as an answer to each of `contexts`.

@@ -18,9 +18,10 @@ impl<C: Cpu> Worker<'_, C> {
         if best.is_null() {
             // Nothing answered the opponent's last move, so that move was a good one.
             let last = *self.line.before(query.ply, 1);
-            if last.played.is_quiet() && !last.played.is_null() {
+            if last.played_quietly() {
                 let earlier = self.line.contexts(query.ply - 1);
                 self.histories.reward_sequel(earlier, last.context, bonus * params.history_fail_low / 1024);
+                self.histories.reward_squares(last.squares, bonus * params.history_fail_low_squares / 1024);
             }
             return;
         }
@@ -42,6 +43,20 @@ impl<C: Cpu> Worker<'_, C> {
             } else if best.is_quiet() {
                 self.histories.reward_quiet(position, *contexts, failure, malus);
             }
+        }
+    }
+
+    /// A quiet move that raises the evaluation is worth trying early, even before any search has shown that.
+    #[inline(always)]
+    pub fn learn_gain(&mut self, node: &Node) {
+        let (last, params) = (self.line.before(node.query.ply, 1), &self.params);
+        if params.history_gain > 0
+            && last.played_quietly()
+            && let Some(gain) = self.last_gain(node)
+        {
+            let bonus = (gain + params.history_tempo) * params.history_gain;
+            self.histories
+                .reward_squares(last.squares, bonus.clamp(-params.history_malus_cap, params.history_malus_cap));
         }
     }
 

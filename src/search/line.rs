@@ -1,6 +1,9 @@
 //! The path from the root to the current node.
 
-use super::{history::Context, tt::UNKNOWN};
+use super::{
+    history::{Context, Squares},
+    tt::UNKNOWN,
+};
 use crate::{
     board::{Game, Position},
     types::{MAX_PLY, Move, Score},
@@ -17,14 +20,31 @@ pub struct Frame {
     pub static_eval: Score,
     pub played: Move,
     pub context: Context,
+    pub squares: Squares,
+    /// The plies by which the move is being searched less deeply.
+    pub reduced_by: u8,
     /// The quiet move that last cut at this ply.
     pub killer: Move,
     /// Cutoffs at this ply under the current grandparent.
     pub cutoffs: u16,
 }
 
-const BLANK: Frame =
-    Frame { static_eval: UNKNOWN, played: Move::NULL, context: Context::NONE, killer: Move::NULL, cutoffs: 0 };
+impl Frame {
+    #[inline(always)]
+    pub fn played_quietly(&self) -> bool {
+        self.played.is_quiet() && !self.played.is_null()
+    }
+}
+
+const BLANK: Frame = Frame {
+    static_eval: UNKNOWN,
+    played: Move::NULL,
+    context: Context::NONE,
+    squares: Squares::NONE,
+    reduced_by: 0,
+    killer: Move::NULL,
+    cutoffs: 0,
+};
 
 pub struct Line {
     frames: [Frame; FRAMES],

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::{
-    history::Contexts,
+    history::{Contexts, Squares},
     picker::Picker,
     tt::{Bound, Entry, UNKNOWN},
     worker::Worker,
@@ -80,6 +80,14 @@ pub struct Node<'p> {
     pub contexts: Contexts,
 }
 
+impl Node<'_> {
+    /// How far the evaluation has had to be corrected, which is a sign of a position that it does not understand.
+    #[inline(always)]
+    pub fn doubt(&self) -> Score {
+        (self.static_eval - self.raw_eval).abs()
+    }
+}
+
 /// The moves of a node so far.
 pub struct Tally {
     pub count: i32,
@@ -146,6 +154,8 @@ impl<C: Cpu> Worker<'_, C> {
             self.table.prefetch_after(position, entry.best);
         }
         let mut node = self.appraise::<K>(position, query, entry);
+        self.learn_gain(&node);
+        self.reconsider_reduction(&mut node);
         if !K::PV
             && let Some(score) = self.prune_node(&node)
         {
@@ -196,6 +206,14 @@ impl<C: Cpu> Worker<'_, C> {
         Node { position, query, entry, was_pv, raw_eval, static_eval, estimate, improving, contexts }
     }
 
+    /// How much the opponent's last move has raised its evaluation, at the node's first visit and out of check.
+    #[inline(always)]
+    pub fn last_gain(&self, node: &Node) -> Option<Score> {
+        let before = self.line.before(node.query.ply, 1).static_eval;
+        ((before != UNKNOWN) & !node.position.in_check() & node.query.excluded.is_null())
+            .then_some(-node.static_eval - before)
+    }
+
     #[inline(always)]
     fn search_moves<K: Kind>(&mut self, node: &Node) -> Score {
         let Query { alpha, beta, ply, excluded, .. } = node.query;
@@ -223,6 +241,7 @@ impl<C: Cpu> Worker<'_, C> {
             let nodes_before = self.nodes;
             let mut child = *node.position;
             self.play(&mut child, ply, legal);
+            self.line.at(ply).squares = Squares::of(node.position, legal);
             let score = self.search_child::<K>(node, &tally, candidate, &child, extension);
             if self.stopped {
                 return DRAW;

@@ -59,6 +59,7 @@ tunables! {
     reverse_futility_depth: [9, 9, 9], 2..=16;
     reverse_futility_margin: [65, 65, 70], 15..=160;
     reverse_futility_improving: [55, 55, 60], 0..=140;
+    reverse_futility_doubt: [0, 0, 600], 0..=2000;
     razor_margin: [220, 220, 240], 60..=500;
     null_move_depth: [3, 3, 3], 1..=12;
     null_move_margin: [20, 20, 20], -40..=160;
@@ -66,13 +67,18 @@ tunables! {
     null_move_per_depth: [300, 300, 320], 80..=560;
     null_move_per_surplus: [5, 5, 5], 0..=16;
     null_move_verify_depth: [10, 12, 14], 3..=24;
+    probcut_depth: [255, 255, 5], 4..=255;
+    probcut_margin: [150, 150, 150], 50..=400;
     unguided_depth: [4, 4, 4], 2..=10;
+    hindsight_reduction: [255, 255, 2], 1..=255;
+    hindsight_margin: [70, 70, 70], 0..=200;
 
     late_move_base: [7000, 5000, 5000], 800..=12000;
     late_move_growth: [1200, 1000, 1000], 150..=1800;
     futility_depth: [8, 8, 8], 1..=14;
     futility_base: [260, 200, 200], 0..=500;
     futility_margin: [80, 80, 90], 20..=200;
+    noisy_futility_depth: [0, 0, 5], 0..=10;
     history_prune_margin: [2200, 2200, 2200], 400..=6000;
     quiet_exchange_margin: [22, 22, 22], 4..=90;
     noisy_exchange_margin: [95, 95, 95], 25..=220;
@@ -94,6 +100,7 @@ tunables! {
     reduction_noisy_hash_move: [700, 700, 700], 0..=1800;
     reduction_refuted_children: [600, 600, 600], 0..=1600;
     reduction_history: [170, 170, 170], 20..=420;
+    reduction_doubt: [0, 0, 12], 0..=40;
     deeper_margin: [45, 45, 45], 5..=140;
     shallower_margin: [8, 8, 8], 0..=40;
 
@@ -102,7 +109,11 @@ tunables! {
     history_malus: [130, 130, 130], 30..=320;
     history_malus_cap: [1000, 1000, 1000], 300..=2600;
     history_fail_low: [500, 500, 500], 0..=1600;
+    history_fail_low_squares: [0, 0, 400], 0..=1600;
+    history_gain: [0, 0, 10], 0..=40;
+    history_tempo: [25, 25, 25], 0..=80;
     order_check_bonus: [3000, 3000, 3000], 0..=7000;
+    order_escape_bonus: [0, 0, 4000], 0..=9000;
     correction_pawns: [14, 14, 14], 0..=40;
     correction_pieces: [11, 11, 11], 0..=40;
     correction_last_move: [8, 8, 8], 0..=40;

@@ -117,6 +117,9 @@ impl<'a> Picker<'a> {
         if self.phase == Phase::GenerateQuiet {
             self.phase = Phase::Quiet;
             self.list.list_quiet(position, contexts, histories, params.order_check_bonus);
+            if params.order_escape_bonus > 0 {
+                self.list.favour_escapes(position, params.order_escape_bonus);
+            }
         }
         while let Some(legal) = self.list.take_best() {
             if legal != self.hash_move && legal != self.killer {

@@ -3,6 +3,8 @@
 use super::{
     node::{Candidate, Node, NonPv, Query, Tally},
     picker::Picker,
+    ranking::RankedMoves,
+    tt::{Bound, Entry},
     worker::Worker,
 };
 use crate::{
@@ -42,15 +44,19 @@ impl<C: Cpu> Worker<'_, C> {
         if let Some(score) = self.razor(node) {
             return Some(score);
         }
-        self.null_move(node)
+        if let Some(score) = self.null_move(node) {
+            return Some(score);
+        }
+        if node.query.depth >= self.params.probcut_depth { self.probcut(node) } else { None }
     }
 
     /// So far above beta that a few plies are unlikely to bring it back.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node) -> Option<Score> {
         let (Query { beta, depth, .. }, params) = (node.query, &self.params);
-        let margin =
-            params.reverse_futility_margin * depth - params.reverse_futility_improving * i32::from(node.improving);
+        let margin = params.reverse_futility_margin * depth
+            - params.reverse_futility_improving * i32::from(node.improving)
+            + params.reverse_futility_doubt * node.doubt() / 1024;
         let is_safe = (depth <= params.reverse_futility_depth)
             & !self.is_hunting(-beta)
             & !node.was_pv
@@ -106,6 +112,42 @@ impl<C: Cpu> Worker<'_, C> {
         Some(if is_win(score) { beta } else { score })
     }
 
+    /// A capture that clears beta by a wide margin in a shallow search will clear it in a deep one too.
+    #[inline(always)]
+    fn probcut(&mut self, node: &Node) -> Option<Score> {
+        let (Query { beta, depth, ply, expects_cut, .. }, position) = (node.query, node.position);
+        let raised = beta + self.params.probcut_margin;
+        if self.is_hunting(beta.abs()) || node.entry.bound != Bound::None && node.entry.score < raised {
+            return None;
+        }
+        let mut captures = RankedMoves::new(None);
+        captures.list_noisy(position, self.histories);
+        while let Some(legal) = captures.take_best() {
+            if !position.exchange_reaches(legal, raised - node.static_eval) {
+                continue;
+            }
+            let mut child = *position;
+            self.play(&mut child, ply, legal);
+            let mut score = -self.quiescence::<NonPv>(&child, -raised, 1 - raised, ply + 1);
+            if score >= raised {
+                score = -self.search::<NonPv>(&child, Query::null_window(1 - raised, depth - 4, ply + 1, !expects_cut));
+            }
+            if score >= raised && !self.stopped {
+                let entry = Entry {
+                    best: legal,
+                    score,
+                    eval: node.raw_eval,
+                    depth: depth - 3,
+                    bound: Bound::Lower,
+                    was_pv: node.was_pv,
+                };
+                self.table.store(position.key(), ply, entry);
+                return Some(if is_win(score) { score } else { score - self.params.probcut_margin });
+            }
+        }
+        None
+    }
+
     /// Whether to skip a move. None is skipped until one has escaped mate, so a mate score is always proven.
     #[inline(always)]
     pub fn prune_move(&self, node: &Node, tally: &Tally, candidate: Candidate, picker: &mut Picker) -> bool {
@@ -119,6 +161,16 @@ impl<C: Cpu> Worker<'_, C> {
             picker.skip_quiets();
         }
         if !candidate.legal.is_quiet() {
+            // Even a free capture would not make up the deficit.
+            let hope = node.static_eval + params.futility_base + params.futility_margin * depth;
+            if depth <= params.noisy_futility_depth
+                && !position.in_check()
+                    & (hope + position.immediate_gain(candidate.legal) <= tally.alpha)
+                    & !self.is_hunting(tally.alpha)
+                && !position.gives_direct_check(candidate.legal)
+            {
+                return true;
+            }
             // A capture that loses more than the remaining depth could win back.
             let allowed_loss = params.noisy_exchange_margin * depth;
             return !picker.gave_good_noisy() && !position.exchange_reaches(candidate.legal, -allowed_loss);

@@ -83,6 +83,19 @@ impl<'a> RankedMoves<'a> {
         );
     }
 
+    /// Ranks a move higher for leaving the reach of a cheaper man, and lower for entering it.
+    #[inline(always)]
+    pub fn favour_escapes(&mut self, position: &Position, bonus: i32) {
+        let dangers = position.reach_of_cheaper_enemies();
+        for ranked in &mut self.moves[..self.left] {
+            let legal = Move::from_bits(*ranked as u16);
+            let danger = dangers[position.mover(legal).kind().index()];
+            let relief = i32::from(danger.contains(legal.from())) - i32::from(danger.contains(legal.to()));
+            let rank = ((*ranked >> 16) as i32 + relief * bonus).clamp(1, u16::MAX.into());
+            *ranked = (rank as u32) << 16 | u32::from(legal.bits());
+        }
+    }
+
     /// Most nodes cut after a move or two, so a full sort would be wasted. Subtracting the last move taken wraps those
     /// below it round to the top, in order, which leaves a plain maximum for the compiler to vectorise.
     #[inline(always)]

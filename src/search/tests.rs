@@ -7,7 +7,7 @@ use crate::{
         testing::{game, random_games, seeded},
     },
     notation::coordinate,
-    types::{moves_to_mate, plies_to_mate},
+    types::{Color, PieceKind, moves_to_mate, plies_to_mate},
 };
 
 fn depth(depth: u32) -> Limits {
@@ -52,6 +52,26 @@ proptest! {
         let report = searcher.search_until(&game, &limits, &signals, Some(&mut check));
         check(&report);
         prop_assert_eq!(report.best_move().is_none(), game.position().legal_moves().is_empty());
+    }
+}
+
+/// Taking a rook opens the wall and loses. Black plays on until the rules end the game.
+#[test]
+fn a_fortress_is_kept_closed() {
+    for fen in ["8/p7/kpP5/qrp1b3/rpP2b2/pP4b1/P3K3/8 w", "3k4/1r1b4/2p3p1/rpPp1pPp/pP1PpP1P/P3P3/4K3/8 w"] {
+        let (mut game, mut searcher) = (game(fen, ""), Searcher::new(4).unwrap());
+        while game.ending().is_none() {
+            let nodes = if game.moves().len() < 8 { 200_000 } else { 20_000 };
+            let best = searcher.search(&game, &Limits::soft_nodes(nodes)).best_move().unwrap();
+            let mover = game.position().mover(best);
+            assert!(
+                mover.color() == Color::Black || mover.kind() == PieceKind::King,
+                "{fen} at ply {}",
+                game.moves().len()
+            );
+            game.play(best);
+        }
+        assert_ne!(game.ending().unwrap().winner(), Some(Color::Black));
     }
 }
 

@@ -124,7 +124,9 @@ impl Piece {
     pub const fn kind(self) -> PieceKind {
         // A table, since the compiler turns a `match` into a jump that is often mispredicted.
         use PieceKind::{Bishop, King, Knight, Pawn, Queen, Rook};
-        [Pawn, Pawn, Knight, Knight, Bishop, Bishop, Rook, Rook, Queen, Queen, King, King][self.index()]
+        static KINDS: [PieceKind; Piece::COUNT] =
+            [Pawn, Pawn, Knight, Knight, Bishop, Bishop, Rook, Rook, Queen, Queen, King, King];
+        KINDS[self.index()]
     }
 
     /// The FEN letter: upper case for White.

@@ -28,13 +28,15 @@ impl Switch {
     /// `None` is a pass.
     #[inline(always)]
     pub fn of(change: Option<&Change>) -> Self {
-        let pass = Self { lifted: Code::NONE, placed: Code::NONE, captured: Code::NONE, is_castling: false };
-        change.map_or(pass, |change| Self {
+        let Some(change) = change else {
+            return Self { lifted: Code::NONE, placed: Code::NONE, captured: Code::NONE, is_castling: false };
+        };
+        Self {
             lifted: Code::new(change.lifted),
             placed: Code::new(change.placed),
             captured: change.also_lifted.map_or(Code::NONE, Code::new),
             is_castling: change.also_placed.is_some(),
-        })
+        }
     }
 }
 
