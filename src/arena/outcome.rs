@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{board::Ending, types::Color};
+use crate::{board::Ending, notation::pgn, types::Color};
 
 /// A way to lose other than on the board.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -74,7 +74,7 @@ impl Outcome {
     }
 
     pub fn result(&self) -> &'static str {
-        self.winner().map_or("1/2-1/2", |winner| ["1-0", "0-1"][winner.index()])
+        pgn::result_for(self.winner())
     }
 
     pub fn termination(&self) -> &'static str {

@@ -21,7 +21,7 @@ pub struct Arguments {
     #[arg(default_value_t = bench::DEFAULT_DEPTH, value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_DEPTH)))]
     depth: u32,
 
-    /// portable, avx2 or avx512 [default: the best that this processor has]
+    /// portable, avx2 or avx512 [default: the fastest on this processor]
     #[arg(long, value_name = "NAME")]
     instruction_set: Option<InstructionSet>,
 }

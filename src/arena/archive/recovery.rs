@@ -12,7 +12,7 @@ use crate::{
     board::Position,
     notation::{
         Dialect,
-        pgn::{Reader, Record},
+        pgn::{Reader, Record, result_for},
         text,
     },
     types::Color,
@@ -68,12 +68,8 @@ fn read(text: &str) -> Result<(GameResult, Position), (usize, String)> {
 }
 
 fn result_of(record: &Record) -> Option<GameResult> {
-    let winner = match record.result() {
-        "1-0" => Some(Color::White),
-        "0-1" => Some(Color::Black),
-        "1/2-1/2" => None,
-        _ => return None,
-    };
+    let winners = [Some(Color::White), Some(Color::Black), None];
+    let winner = winners.into_iter().find(|&winner| result_for(winner) == record.result())?;
     let offence = Offence::ALL.into_iter().find(|offence| record.tag("Termination") == Some(offence.termination()));
     Some(GameResult { number: record.tag(NUMBER_TAG)?.parse().ok().filter(|&number| number > 0)?, winner, offence })
 }

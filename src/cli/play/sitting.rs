@@ -15,7 +15,7 @@ use crate::{
     cli::compare::pawns,
     engine::{options::DEFAULT_HASH_MEGABYTES, player::Player},
     notation::{
-        fen,
+        fen, pgn,
         san::{self, SanError},
     },
     search::{Limits, Searcher, Signals},
@@ -220,18 +220,19 @@ impl<W: Write> Sitting<W> {
 
     /// The result and the reason for it, once the game is over.
     fn verdict(&self) -> Option<(&'static str, String)> {
-        let win_for = |winner: Color| ["1-0", "0-1"][winner.index()];
         if self.has_resigned {
-            return Some((win_for(!self.human), format!("{} resigns", self.human)));
+            return Some((pgn::result_for(Some(!self.human)), format!("{} resigns", self.human)));
         }
-        Some(match self.game.ending()? {
-            Ending::Checkmate { winner } => (win_for(winner), format!("{winner} wins by checkmate")),
+        let ending = self.game.ending()?;
+        let reason = match ending {
+            Ending::Checkmate { winner } => format!("{winner} wins by checkmate"),
             Ending::MoveClock => {
                 let moves = self.game.position().rules().move_clock_limit / 2;
-                ("1/2-1/2", format!("Draw by {moves} moves without a capture or a pawn move"))
+                format!("Draw by {moves} moves without a capture or a pawn move")
             }
-            ending => ("1/2-1/2", format!("Draw by {ending}")),
-        })
+            _ => format!("Draw by {ending}"),
+        };
+        Some((pgn::result_for(ending.winner()), reason))
     }
 
     /// A game that the human has not begun leaves no file. One that cannot be saved goes on, and is printed at the end.

@@ -17,7 +17,10 @@ use super::{
     san::SanError,
     text::{self, ReadError},
 };
-use crate::board::{Game, MOST_PLIES, Variant};
+use crate::{
+    board::{Game, MOST_PLIES, Variant},
+    types::Color,
+};
 
 /// The main line of one game.
 #[derive(Clone, Debug)]
@@ -82,6 +85,11 @@ impl Record {
     pub fn result(&self) -> &'static str {
         self.tag("Result").and_then(tokens::result).unwrap_or("*")
     }
+}
+
+/// The result of a finished game, as PGN writes it.
+pub fn result_for(winner: Option<Color>) -> &'static str {
+    winner.map_or("1/2-1/2", |winner| ["1-0", "0-1"][winner.index()])
 }
 
 /// Reads every game of a file. `dialect` applies to those without a `Variant` tag.
