@@ -39,6 +39,10 @@ impl fmt::Display for Ending {
 /// Twenty times the longest game that the move clock allows.
 pub const MOST_PLIES: usize = 250_000;
 
+#[derive(Debug, thiserror::Error, PartialEq, Eq)]
+#[error("the game has more than the limit of {MOST_PLIES} plies")]
+pub struct TooLong;
+
 #[derive(Clone, Debug)]
 pub struct Game {
     start: Position,

@@ -20,7 +20,7 @@ mod variant;
 mod zobrist;
 
 pub use castling::Castling;
-pub use game::{Ending, Game, MOST_PLIES};
+pub use game::{Ending, Game, MOST_PLIES, TooLong};
 pub use movegen::{MoveSink, Stage};
 pub use play::Change;
 pub use position::Position;

@@ -48,7 +48,6 @@ pub struct Searcher {
 impl Searcher {
     /// One thread, and a table whose pages arrive as they are first used.
     pub fn new(hash_megabytes: usize) -> io::Result<Self> {
-        memory::ensure_room(megabytes_to_bytes(hash_megabytes), megabytes_to_bytes(hash_megabytes))?;
         Ok(Self {
             table: Table::new(hash_megabytes)?,
             memories: vec![Memory::new()],
@@ -62,13 +61,7 @@ impl Searcher {
 
     /// On failure the old table stays.
     pub fn resize_table(&mut self, megabytes: usize) -> io::Result<()> {
-        let bytes = megabytes_to_bytes(megabytes);
-        // The old table is freed before the new one is written to.
-        memory::ensure_room(bytes, bytes.saturating_sub(self.table.bytes() as u64))?;
-        self.table = Table::new(megabytes)?;
-        // Touches every page now, so that no search pays for it on the clock.
-        self.table.clear();
-        Ok(())
+        self.table.resize(megabytes)
     }
 
     /// On failure the old number stays.
@@ -138,10 +131,6 @@ impl Searcher {
         );
         report::compile(&shared, variations, shared.nodes.load(Relaxed))
     }
-}
-
-fn megabytes_to_bytes(megabytes: usize) -> u64 {
-    (megabytes as u64).saturating_mul(1 << 20)
 }
 
 /// Lazy SMP: every thread searches the same root, and they help each other only through the table.

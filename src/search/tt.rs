@@ -8,7 +8,7 @@ use std::{io, sync::atomic::Ordering::Relaxed};
 use super::pages::{Cluster, Pages};
 use crate::{
     board::Position,
-    cpu,
+    cpu, memory,
     types::{INFINITE, Move, Score, is_decisive},
 };
 
@@ -114,11 +114,21 @@ pub struct Table {
 
 impl Table {
     pub fn new(megabytes: usize) -> io::Result<Self> {
-        Ok(Self { pages: Pages::new(megabytes.saturating_mul(1 << 20))?, age: 0 })
+        Self::in_place_of(0, megabytes)
     }
 
-    pub fn bytes(&self) -> usize {
-        size_of_val(self.pages.clusters())
+    /// On failure the old table stays. It is freed before the new one is written to.
+    pub fn resize(&mut self, megabytes: usize) -> io::Result<()> {
+        *self = Self::in_place_of(size_of_val(self.pages.clusters()), megabytes)?;
+        // Touches every page now, so that no search pays for it on the clock.
+        self.clear();
+        Ok(())
+    }
+
+    fn in_place_of(old_bytes: usize, megabytes: usize) -> io::Result<Self> {
+        let bytes = megabytes.saturating_mul(1 << 20);
+        memory::ensure_room(bytes as u64, bytes.saturating_sub(old_bytes) as u64)?;
+        Ok(Self { pages: Pages::new(bytes)?, age: 0 })
     }
 
     pub fn clear(&mut self) {

@@ -2,7 +2,7 @@
 
 use super::{adapter, go};
 use crate::{
-    board::MOST_PLIES,
+    board::{MOST_PLIES, TooLong},
     engine::{PositionRequest, SearchRequest, bench},
     notation::{coordinate::MoveError, text::excerpt},
     search::MAX_DEPTH,
@@ -179,7 +179,7 @@ fn parse_position(rest: &str) -> Result<PositionRequest, String> {
     };
     let (mut request, moves) = (PositionRequest { fen, moves: Vec::new() }, words(moves));
     if moves.len() > MOST_PLIES {
-        return Err(format!("the game has more than the limit of {MOST_PLIES} plies"));
+        return Err(TooLong.to_string());
     }
     for (index, run) in moves.split(|&word| word == "0000").enumerate() {
         if index > 0 {

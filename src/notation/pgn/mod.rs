@@ -18,7 +18,7 @@ use super::{
     text::{self, ReadError},
 };
 use crate::{
-    board::{Game, MOST_PLIES, Variant},
+    board::{Game, TooLong, Variant},
     types::Color,
 };
 
@@ -59,8 +59,8 @@ pub enum Cause {
     Unclosed(char),
     #[error("this '{0}' closes nothing")]
     Unopened(char),
-    #[error("the game has more than the limit of {MOST_PLIES} plies")]
-    TooLong,
+    #[error(transparent)]
+    TooLong(#[from] TooLong),
     #[error(transparent)]
     Variant(#[from] <Variant as std::str::FromStr>::Err),
     #[error("bad FEN tag: {0}")]

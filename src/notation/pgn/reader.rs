@@ -7,7 +7,7 @@ use super::{
     tokens::{Token, Tokens},
 };
 use crate::{
-    board::{Game, MOST_PLIES, Position},
+    board::{Game, MOST_PLIES, Position, TooLong},
     notation::{Dialect, fen, san, text::excerpt},
     types::Move,
 };
@@ -134,7 +134,7 @@ fn dialect_named(name: &str) -> Result<Dialect, Cause> {
 
 fn play(record: &mut Record, text: &str) -> Result<(), Cause> {
     if record.game.moves().len() >= MOST_PLIES {
-        return Err(Cause::TooLong);
+        return Err(TooLong.into());
     }
     let position = record.game.position();
     let is_pass = matches!(text, "--" | "Z0" | "0000") && !position.in_check();

@@ -33,7 +33,7 @@ impl<C: Cpu> Worker<'_, C> {
             return plies
                 .map_or(Status::Open(HOPELESS), |plies| Status::Proven(Mate { plies: plies as u8, quiet_plies: 0 }));
         }
-        if let Some(mate) = goal.ledger.mate(position).filter(|mate| mate.fits(position, room)) {
+        if let Some(mate) = goal.ledger.mate(position, room) {
             return Status::Proven(mate);
         }
         Status::Open(

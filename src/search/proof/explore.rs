@@ -40,7 +40,7 @@ impl<C: Cpu> Worker<'_, C> {
     fn explore(&mut self, goal: Goal, position: &Position, ply: usize, ceiling: f32) -> Status {
         let (nodes_before, room) = (self.nodes, goal.plies - ply);
         // Another thread, or another way to this position, may have finished it.
-        if let Some(mate) = goal.ledger.mate(position).filter(|mate| mate.fits(position, room)) {
+        if let Some(mate) = goal.ledger.mate(position, room) {
             return Status::Proven(mate);
         }
         let mut branches = Branches::new();

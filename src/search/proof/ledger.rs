@@ -29,10 +29,12 @@ impl<'a> Ledger<'a> {
         self.table.prefetch(position.likely_key_after(legal) ^ self.salt);
     }
 
+    /// A proven mate that comes in time, with `room` plies left.
     #[inline(always)]
-    pub fn mate(self, position: &Position) -> Option<Mate> {
+    pub fn mate(self, position: &Position, room: usize) -> Option<Mate> {
         let packed = self.find(position, self.mate_key(position))?.score;
         Some(Mate { plies: (packed >> 7) as u8, quiet_plies: packed as u8 & 127 })
+            .filter(|mate| mate.fits(position, room))
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use proptest::prelude::*;
 
@@ -9,25 +9,13 @@ use crate::{
     },
     notation::{Dialect, fen},
     search::{Limits, Searcher, tests::check_line},
-    tables::{
-        Endgames,
-        small::{Material, Table, Tablebase, generate},
-    },
+    tables::{Endgames, small::testing},
     types::{Piece, Score, plies_to_mate},
 };
 
 const VARIANT: Variant = Variant::Minichess;
 
-static THREE_MEN: LazyLock<Endgames> = LazyLock::new(|| {
-    let mut files: Vec<(Material, Vec<u8>)> = Vec::new();
-    let open = |files: &[(Material, Vec<u8>)]| {
-        Tablebase::of(files.iter().map(|(ending, bytes)| Table::new(*ending, bytes.clone()).unwrap()))
-    };
-    for ending in Material::all(VARIANT, 3) {
-        files.push((ending, generate(ending, &open(&files)).unwrap()));
-    }
-    Endgames { small: Some(Arc::new(open(&files))), ..Endgames::default() }
-});
+static THREE_MEN: LazyLock<Endgames> = LazyLock::new(|| testing::endgames(&testing::build(VARIANT, &[])));
 
 fn endings_of_three_men() -> impl Strategy<Value = Position> {
     let squares: Vec<_> = VARIANT.rules().squares.into_iter().collect();

@@ -11,6 +11,8 @@ mod retrograde;
 mod symmetry;
 mod tablebase;
 #[cfg(test)]
+pub mod testing;
+#[cfg(test)]
 mod tests;
 
 pub use file::{FileError, Table};

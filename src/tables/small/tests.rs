@@ -1,29 +1,17 @@
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use super::{audit::Flaw, layout::Layout, *};
+use super::{
+    audit::Flaw,
+    layout::Layout,
+    testing::{Files, build, endgames, open},
+    *,
+};
 use crate::{
     board::{Game, Position, Variant},
     notation::{Dialect, fen},
-    tables::{Endgames, Verdict},
+    tables::Verdict,
     types::{DRAW, PieceKind, Score, is_win, mate_in, plies_to_mate},
 };
-
-type Files = Vec<(Material, Vec<u8>)>;
-
-/// Every ending of three men, and some of four with what they lead into.
-fn build(variant: Variant, larger: &[&str]) -> Files {
-    let mut files = Files::new();
-    for ending in Material::all(variant, 4) {
-        if ending.men() < 4 || larger.contains(&ending.to_string().as_str()) {
-            files.push((ending, generate(ending, &open(&files)).unwrap()));
-        }
-    }
-    files
-}
-
-fn open(files: &[(Material, Vec<u8>)]) -> Tablebase {
-    Tablebase::of(files.iter().map(|(ending, bytes)| Table::new(*ending, bytes.clone()).unwrap()))
-}
 
 static MINICHESS: LazyLock<Files> =
     LazyLock::new(|| build(Variant::Minichess, &["KQvKQ", "KQvKP", "KPvKP", "KRvKN", "KNNvK"]));
@@ -37,8 +25,7 @@ fn position(variant: Variant, text: &str) -> Position {
 }
 
 fn best(files: &Files, game: &Game) -> Verdict {
-    let endgames = Endgames { small: Some(Arc::new(open(files))), ..Endgames::default() };
-    endgames.oracle(game.position().variant()).judge(game, &game.position().legal_moves()).unwrap()[0]
+    endgames(files).oracle(game.position().variant()).judge(game, &game.position().legal_moves()).unwrap()[0]
 }
 
 fn best_score(files: &Files, variant: Variant, text: &str) -> Score {
