@@ -104,7 +104,9 @@ def main() -> int:
             start = start_fen(referee, variant, generator)
             plies += play(player, referee, start, generator)
             if number == arguments.games // 10:
-                early = {name: one.resident_megabytes() for name, one in players.items()}
+                early = {
+                    name: one.resident_megabytes() for name, one in players.items()
+                }
         late = {name: one.resident_megabytes() for name, one in players.items()}
     print(f"{arguments.games} games with {plies} plies, all legal")
     for name in players:
