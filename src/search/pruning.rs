@@ -10,7 +10,7 @@ use super::{
 use crate::{
     board::Position,
     cpu::Cpu,
-    types::{Score, is_decisive, is_loss, is_win},
+    types::{Move, Score, is_decisive, is_loss, is_win},
 };
 
 impl<C: Cpu> Worker<'_, C> {
@@ -148,6 +148,14 @@ impl<C: Cpu> Worker<'_, C> {
         None
     }
 
+    /// A move that wins only `gain` does not make up a large deficit in `depth` plies, unless it checks.
+    #[inline(always)]
+    fn is_futile(&self, node: &Node, alpha: Score, legal: Move, depth: i32, gain: Score) -> bool {
+        let hope = node.static_eval + gain + self.params.futility_base + self.params.futility_margin * depth;
+        let falls_short = !node.position.in_check() & (hope <= alpha) & !self.is_hunting(alpha);
+        falls_short && !node.position.gives_direct_check(legal)
+    }
+
     /// Whether to skip a move. None is skipped until one has escaped mate, so a mate score is always proven.
     #[inline(always)]
     pub fn prune_move(&self, node: &Node, tally: &Tally, candidate: Candidate, picker: &mut Picker) -> bool {
@@ -161,13 +169,8 @@ impl<C: Cpu> Worker<'_, C> {
             picker.skip_quiets();
         }
         if !candidate.legal.is_quiet() {
-            // Even a free capture would not make up the deficit.
-            let hope = node.static_eval + params.futility_base + params.futility_margin * depth;
             if depth <= params.noisy_futility_depth
-                && !position.in_check()
-                    & (hope + position.immediate_gain(candidate.legal) <= tally.alpha)
-                    & !self.is_hunting(tally.alpha)
-                && !position.gives_direct_check(candidate.legal)
+                && self.is_futile(node, tally.alpha, candidate.legal, depth, position.immediate_gain(candidate.legal))
             {
                 return true;
             }
@@ -180,13 +183,8 @@ impl<C: Cpu> Worker<'_, C> {
         }
         let reduction = candidate.reduction - candidate.history * params.reduction_history / 1024;
         let likely_depth = (depth - reduction / 1024).max(0);
-        // A quiet move does not make up a large deficit, unless it checks.
-        let hope = node.static_eval + params.futility_base + params.futility_margin * likely_depth;
-        let is_futile = (likely_depth <= params.futility_depth)
-            & !position.in_check()
-            & (hope <= tally.alpha)
-            & !self.is_hunting(tally.alpha);
-        if is_futile && !position.gives_direct_check(candidate.legal) {
+        if likely_depth <= params.futility_depth && self.is_futile(node, tally.alpha, candidate.legal, likely_depth, 0)
+        {
             return true;
         }
         // A quiet move that gives a man away.
