@@ -17,7 +17,11 @@ use crate::{
     },
     tools::{
         parallel,
-        train::{datagen::Datagen, nets, selfplay::SelfPlaySettings},
+        train::{
+            datagen::Datagen,
+            nets,
+            selfplay::{SelfPlaySettings, WINNING_SCORE},
+        },
     },
 };
 
@@ -51,6 +55,10 @@ pub struct DatagenArguments {
     /// Openings that score beyond this many centipawns are dropped
     #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(Score).range(0..))]
     opening_score: Score,
+
+    /// Seven games in eight end as a win once a score is beyond this many centipawns
+    #[arg(long, default_value_t = WINNING_SCORE, value_parser = clap::value_parser!(Score).range(1..=WINNING_SCORE.into()))]
+    resign_score: Score,
 
     /// The per cent of chess games that start from a Chess960 position
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u8).range(0..=100))]
@@ -94,6 +102,7 @@ impl DatagenArguments {
             nodes: self.nodes,
             random_plies,
             largest_opening_score: self.opening_score,
+            resign_score: self.resign_score,
             chess960_share: if dialect.chess960 { 1.0 } else { f64::from(self.chess960) / 100.0 },
         })
     }

@@ -63,6 +63,10 @@ pub struct TrainArguments {
     #[arg(long, default_value_t = 0.05, value_parser = fraction)]
     weight_decay: f32,
 
+    /// The error, in points, beyond which a position pulls no harder; 1 is the plain squared error
+    #[arg(long, default_value_t = 1.0, value_parser = positive_fraction)]
+    huber: f32,
+
     /// The weight of the game's result in a position's target
     #[arg(long, default_value_t = 0.1, value_parser = fraction)]
     result_weight: f32,
@@ -70,6 +74,10 @@ pub struct TrainArguments {
     /// The weight of each later ply's score in a target, against the ply before
     #[arg(long, default_value_t = 0.75, value_parser = fraction)]
     lookahead: f32,
+
+    /// The most times that a position counts, however often it came
+    #[arg(long, default_value = "1")]
+    copies: NonZero<usize>,
 
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -81,6 +89,10 @@ pub struct TrainArguments {
 
 fn fraction(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|value| (0.0..=1.0).contains(value)).ok_or("expected a number from 0 to 1")
+}
+
+fn positive_fraction(text: &str) -> Result<f32, &'static str> {
+    fraction(text).ok().filter(|&value| value > 0.0).ok_or("expected a number above 0 and up to 1")
 }
 
 impl TrainArguments {
@@ -115,7 +127,7 @@ impl TrainArguments {
     }
 
     fn settings(self, dialect: Option<Dialect>) -> TrainingSettings {
-        let Self { epochs, batch, rate, weight_decay, seed, .. } = self;
+        let Self { epochs, batch, rate, weight_decay, huber, seed, .. } = self;
         TrainingSettings {
             files: self.files,
             variant: dialect.map(|dialect| dialect.variant),
@@ -124,9 +136,10 @@ impl TrainArguments {
             rehearsal: self.rehearsal,
             width: self.width,
             buckets: self.buckets,
-            schedule: TrainingSchedule { epochs, batch: batch as usize, rate, weight_decay, seed },
+            schedule: TrainingSchedule { epochs, batch: batch as usize, rate, weight_decay, huber, seed },
             result_weight: self.result_weight,
             lookahead: self.lookahead,
+            copies: self.copies.get(),
             threads: self.threads.map_or_else(parallel::all_cores, NonZero::get),
         }
     }

@@ -1,4 +1,4 @@
-//! Turns games into training samples: quiet positions, each once, with a target.
+//! Turns games into training samples: quiet positions, each with one target.
 
 use rayon::slice::ParallelSliceMut;
 
@@ -68,6 +68,8 @@ pub struct Labelling {
     pub result_weight: f32,
     /// The rest is a mean of this and later search scores, each weighing this much of the one before.
     pub lookahead: f32,
+    /// The most times that a position counts, however often it came.
+    pub copies: usize,
 }
 
 /// Whether the static evaluation can be expected to match the search.
@@ -98,7 +100,7 @@ impl Collector {
     }
 
     pub fn add(&mut self, record: &SelfPlayGame) {
-        let Labelling { scale, result_weight, lookahead } = self.labelling;
+        let Labelling { scale, result_weight, lookahead, .. } = self.labelling;
         let is_held_out = record.index % VALIDATION_STRIDE == VALIDATION_STRIDE - 1;
         let result = f32::from(record.half_points(Color::White)) / 2.0;
         let mut outlook = result;
@@ -129,7 +131,8 @@ impl Collector {
                 (sum / copies.len() as u64) as u16
             };
             let sample = Sample { targets: [mean(0), mean(1)], ..copies[0].2 };
-            if copies.iter().all(|copy| copy.1) { &mut validation } else { &mut training }.push(sample);
+            let samples = if copies.iter().all(|copy| copy.1) { &mut validation } else { &mut training };
+            samples.extend(std::iter::repeat_n(sample, copies.len().min(self.labelling.copies)));
         }
         DataSet { training, validation, specimens: self.specimens }
     }

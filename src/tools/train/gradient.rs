@@ -37,6 +37,7 @@ pub struct Gradient {
 struct NetLayout {
     shape: Shape,
     set: InstructionSet,
+    huber: f32,
     /// For each perspective and piece, its input's row.
     rows: Box<[[u16; PieceSquare::COUNT]; PERSPECTIVES]>,
     /// For each number of pieces.
@@ -72,13 +73,17 @@ struct StripeWork {
 }
 
 impl Gradient {
-    pub fn new(shape: Shape) -> Self {
+    pub fn new(shape: Shape, huber: f32) -> Self {
         let mut rows = Box::new([[0; PieceSquare::COUNT]; PERSPECTIVES]);
         for (perspective, piece, input) in features::all(shape.size) {
             rows[perspective.index()][piece.index()] = input as u16;
         }
         let buckets = std::array::from_fn(|pieces| shape.bucket(pieces));
-        Self { layout: NetLayout { shape, set: InstructionSet::best(), rows, buckets }, parts: Vec::new(), used: 0 }
+        Self {
+            layout: NetLayout { shape, set: InstructionSet::best(), huber, rows, buckets },
+            parts: Vec::new(),
+            used: 0,
+        }
     }
 
     /// Works out the gradient of the samples that `batch` numbers, and returns their total loss. `parameters` are in
@@ -132,7 +137,7 @@ impl Part {
             });
             for (index, (sample, &(_, bucket))) in samples.iter().zip(&group.samples).enumerate() {
                 let logit = biases[bucket] + stripes.iter().map(|work| work.logits[index]).sum::<f32>();
-                let (error, slope) = model::loss(logit, sample);
+                let (error, slope) = model::loss(logit, sample, layout.huber);
                 *loss += f64::from(error);
                 of_biases[bucket] += slope;
                 group.slopes.push(slope);

@@ -48,8 +48,8 @@ impl RunIdentity {
         games: GamesChecksum,
         data: &DataSet,
     ) -> Self {
-        let TrainingSchedule { epochs, batch, rate, weight_decay, seed } = schedule;
-        let Labelling { scale, result_weight, lookahead } = labelling;
+        let TrainingSchedule { epochs, batch, rate, weight_decay, huber, seed } = schedule;
+        let Labelling { scale, result_weight, lookahead, copies } = labelling;
         let (shape, mut hasher) = (first.shape, Hasher::new());
         let counts = [shape.width as u64, shape.buckets as u64, epochs.into(), batch as u64, seed, games.0];
         hasher.update(counts.map(u64::to_le_bytes).as_flattened());
@@ -58,6 +58,10 @@ impl RunIdentity {
         }
         if let Some(Rehearsal { share, scale }) = rehearsal {
             hasher.update([share, scale].map(f32::to_le_bytes).as_flattened());
+        }
+        // At their defaults these stay out, so that a run of an earlier release goes on.
+        if huber < 1.0 || copies > 1 {
+            hasher.update([huber, copies as f32].map(f32::to_le_bytes).as_flattened());
         }
         let stamp = RunStamp { version: checkpoint::VERSION, checksum: hasher.finalize() };
 
@@ -69,7 +73,10 @@ impl RunIdentity {
 
     pub fn owns(&self, stamp: RunStamp, restored: &Trainer, first: &Model) -> bool {
         restored.epochs_done <= self.schedule.epochs
-            && (stamp == self.stamp || stamp == self.stamp_of_version_1 && self.descends_from(restored, first))
+            && (stamp == self.stamp
+                || stamp == self.stamp_of_version_1
+                    && self.schedule.huber >= 1.0
+                    && self.descends_from(restored, first))
     }
 
     /// Version 1 does not say which net a run began with. But the weights of inputs that never occur, such as a pawn

@@ -83,7 +83,11 @@ impl Model {
 
     pub fn mean_loss(&self, samples: &[Sample]) -> f64 {
         let sum = |samples: &[Sample]| -> f64 {
-            self.logits(samples).into_iter().zip(samples).map(|(logit, sample)| f64::from(loss(logit, sample).0)).sum()
+            self.logits(samples)
+                .into_iter()
+                .zip(samples)
+                .map(|(logit, sample)| f64::from(loss(logit, sample, 1.0).0))
+                .sum()
         };
         let sums: Vec<f64> = samples.par_chunks(Self::SAMPLES_FOR_A_TASK).map(sum).collect();
         sums.iter().sum::<f64>() / samples.len() as f64
@@ -98,14 +102,15 @@ pub fn total(chunk: &Chunk) -> f32 {
     quarter.iter().sum()
 }
 
-/// The squared error against both targets, and its slope at `logit`.
+/// The squared error against both targets, and the slope of the Huber loss at `logit`: an error beyond `huber` pulls no
+/// harder. With 1, that is the squared error's own slope.
 #[inline(always)]
-pub fn loss(logit: f32, sample: &Sample) -> (f32, f32) {
+pub fn loss(logit: f32, sample: &Sample, huber: f32) -> (f32, f32) {
     let (mut loss, mut slope) = (0.0, 0.0);
     for (target, scale) in sample.targets().into_iter().zip([1.0, WIDE_SCALE]) {
         let share = sigmoid(logit / scale);
         loss += (share - target).powi(2);
-        slope += 2.0 * (share - target) * share * (1.0 - share) / scale;
+        slope += 2.0 * (share - target).clamp(-huber, huber) * share * (1.0 - share) / scale;
     }
     (loss, slope)
 }

@@ -47,6 +47,7 @@ pub struct TrainingSettings {
     pub schedule: TrainingSchedule,
     pub result_weight: f32,
     pub lookahead: f32,
+    pub copies: usize,
     pub threads: usize,
 }
 
@@ -119,11 +120,11 @@ impl TrainingRun {
         let (variant, outcomes) = settings.survey(on_damage)?;
         let parent = settings.parent.as_ref().map(|path| nets::read(path, variant)).transpose()?;
         let trainer = Trainer::new(settings.first_model(variant, parent.as_ref())?);
-        let &TrainingSettings { mut schedule, result_weight, lookahead, .. } = settings;
+        let &TrainingSettings { mut schedule, result_weight, lookahead, copies, .. } = settings;
         let (rehearsed, fitted_scale) = (parent.filter(|_| settings.rehearsal != Some(0.0)), outcomes.fit_scale());
         // On any other scale than its own, a net would have to relearn every score.
         let scale = rehearsed.as_ref().map_or(fitted_scale, |net| f32::from(net.scale.max(1)));
-        let labelling = Labelling { scale, result_weight, lookahead };
+        let labelling = Labelling { scale, result_weight, lookahead, copies };
         let (mut collector, mut games) = (Collector::new(labelling), GamesChecksum::default());
         let bytes = outcomes.positions() * Collector::BYTES_FOR_A_POSITION;
         memory::ensure_room(bytes, bytes).map_err(|_| TrainingError::Memory(outcomes.positions()))?;

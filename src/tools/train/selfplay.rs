@@ -19,6 +19,8 @@ use crate::{
 const HASH_MEGABYTES: usize = 1;
 /// Beyond this score a game is over.
 pub const WINNING_SCORE: Score = 2500;
+/// One game in this many is never resigned, so that a net still learns to finish a win.
+const PLAYED_OUT_STRIDE: u64 = 8;
 /// A game is drawn once its score has stayed within `LEVEL_SCORE` for `LEVEL_PLIES` without a capture or pawn move.
 const LEVEL_SCORE: Score = 15;
 const LEVEL_PLIES: u16 = 12;
@@ -37,6 +39,8 @@ pub struct SelfPlaySettings {
     pub nodes: u64,
     pub random_plies: RangeInclusive<u32>,
     pub largest_opening_score: Score,
+    /// Beyond this score all but one in [`PLAYED_OUT_STRIDE`] games are over.
+    pub resign_score: Score,
     /// The part of the games that start from a Chess960 position.
     pub chess960_share: f64,
 }
@@ -62,7 +66,8 @@ impl<'a> SelfPlayer<'a> {
     pub fn play(&mut self, index: u64) -> SelfPlayGame {
         self.searcher.clear();
         let (start, limits) = (self.opening(index), Limits::soft_nodes(self.recipe.nodes));
-        let (moves, winner) = play_out(&start, WINNING_SCORE, |game| self.searcher.search(game, &limits));
+        let last_score = if index.is_multiple_of(PLAYED_OUT_STRIDE) { WINNING_SCORE } else { self.recipe.resign_score };
+        let (moves, winner) = play_out(&start, last_score, |game| self.searcher.search(game, &limits));
         SelfPlayGame { seed: self.recipe.seed, index, is_chess960: self.recipe.is_chess960, start, moves, winner }
     }
 

@@ -34,6 +34,10 @@ fn random_model(variant: Variant) -> Model {
 }
 
 fn games(count: u64) -> Vec<SelfPlayGame> {
+    games_up_to(selfplay::WINNING_SCORE, count)
+}
+
+fn games_up_to(resign_score: i32, count: u64) -> Vec<SelfPlayGame> {
     let recipe = SelfPlaySettings {
         variant: Variant::GARDNER,
         seed: 3,
@@ -41,6 +45,7 @@ fn games(count: u64) -> Vec<SelfPlayGame> {
         nodes: 60,
         random_plies: 4..=8,
         largest_opening_score: 400,
+        resign_score,
         chess960_share: 0.0,
         is_chess960: false,
     };
@@ -49,7 +54,11 @@ fn games(count: u64) -> Vec<SelfPlayGame> {
 }
 
 fn collect(records: &[SelfPlayGame]) -> dataset::DataSet {
-    let mut collector = Collector::new(Labelling { scale: 200.0, result_weight: 0.3, lookahead: 0.5 });
+    collect_copies(records, 1)
+}
+
+fn collect_copies(records: &[SelfPlayGame], copies: usize) -> dataset::DataSet {
+    let mut collector = Collector::new(Labelling { scale: 200.0, result_weight: 0.3, lookahead: 0.5, copies });
     for record in records {
         collector.add(record);
     }
@@ -58,7 +67,7 @@ fn collect(records: &[SelfPlayGame]) -> dataset::DataSet {
 
 /// In the order of the model's parameters, with the total loss.
 fn gradient_of(model: &Model, samples: &[Sample], batch: &[u32]) -> (Vec<f32>, f64) {
-    let (mut gradient, mut values) = (Gradient::new(model.shape), model.parameters.to_vec());
+    let (mut gradient, mut values) = (Gradient::new(model.shape, 1.0), model.parameters.to_vec());
     stripes::to_stripes(model.shape, &mut values);
     let loss = gradient.compute(&values, samples, batch);
     gradient.read(0, &mut values);
@@ -80,7 +89,7 @@ proptest! {
             let value = model.parameters[index];
             let [below, above] = [value - step, value + step].map(|moved| {
                 model.parameters[index] = moved;
-                model::loss(model.forward(&sample), &sample).0
+                model::loss(model.forward(&sample), &sample, 1.0).0
             });
             model.parameters[index] = value;
             error += ((above - below) / (2.0 * step) - gradient[index]).abs();
@@ -135,9 +144,42 @@ fn repeated_games_add_no_samples_and_held_out_ones_are_never_trained_on() {
 }
 
 #[test]
+fn a_position_counts_as_often_as_it_came_up_to_the_limit() {
+    let thrice = [games(16), games(16), games(16)].concat();
+    let doubled: Vec<Sample> = collect(&thrice).training.into_iter().flat_map(|sample| [sample; 2]).collect();
+    assert_eq!(collect_copies(&thrice, 2).training, doubled);
+}
+
+#[test]
+fn a_resigned_game_ends_at_the_first_score_beyond_the_limit_and_every_eighth_goes_on() {
+    let mut resigned = 0;
+    for (short, whole) in games_up_to(500, 24).into_iter().zip(games(24)) {
+        match whole.moves.iter().position(|&(_, score)| score.abs() >= 500).filter(|_| whole.index % 8 != 0) {
+            None => assert_eq!(short, whole),
+            Some(last) => {
+                let (position, _, score) = whole.plies().nth(last).unwrap();
+                assert_eq!(short.moves, whole.moves[..=last]);
+                assert_eq!(short.half_points(position.side_to_move()), if score > 0 { 2 } else { 0 });
+                resigned += 1;
+            }
+        }
+    }
+    assert!(resigned > 5);
+}
+
+#[test]
+fn an_error_beyond_the_huber_limit_pulls_no_harder() {
+    let start = crate::chess::Position::start(Variant::GARDNER);
+    let slope = |target, huber| model::loss(0.0, &Sample::new(&start, [target, 0.5]), huber).1;
+    let are_equal = |one: f32, other: f32| (one - other).abs() < 1e-4;
+    assert!(are_equal(slope(0.55, 0.1), slope(0.55, 1.0)) && are_equal(slope(0.9, 0.1), slope(0.6, 1.0)));
+    assert!(are_equal(slope(0.9, 1.0), -0.2));
+}
+
+#[test]
 fn training_lowers_the_loss_and_goes_on_exactly_from_a_checkpoint() {
     let samples = collect(&games(64)).training;
-    let schedule = TrainingSchedule { epochs: 4, batch: 64, rate: 0.005, weight_decay: 0.01, seed: 1 };
+    let schedule = TrainingSchedule { epochs: 4, batch: 64, rate: 0.005, weight_decay: 0.01, huber: 1.0, seed: 1 };
     let (fresh, pool) = (Trainer::new(random_model(Variant::GARDNER)), threads(1).unwrap());
     let (mut whole, mut resumed) = (fresh.clone(), fresh.clone());
     whole.run_epoch(&pool, &samples, &schedule, drop);
@@ -168,7 +210,7 @@ fn a_batch_of_any_size_has_the_gradient_of_its_samples() {
 #[test]
 fn any_number_of_threads_trains_the_same_model() {
     let samples = collect(&games(64)).training.repeat(4);
-    let schedule = TrainingSchedule { epochs: 1, batch: 2000, rate: 0.005, weight_decay: 0.01, seed: 1 };
+    let schedule = TrainingSchedule { epochs: 1, batch: 2000, rate: 0.005, weight_decay: 0.01, huber: 1.0, seed: 1 };
     let [one, two, seven] = [1, 2, 7].map(|count| {
         let mut trainer = Trainer::new(random_model(Variant::GARDNER));
         (trainer.run_epoch(&threads(count).unwrap(), &samples, &schedule, drop), trainer)

@@ -19,6 +19,8 @@ pub struct TrainingSchedule {
     /// The learning rate at the start, which decays to a hundredth.
     pub rate: f32,
     pub weight_decay: f32,
+    /// The error beyond which a position pulls no harder.
+    pub huber: f32,
     pub seed: u64,
 }
 
@@ -53,7 +55,7 @@ impl Trainer {
     ) -> f64 {
         let mut order: Vec<u32> = (0..samples.len() as u32).collect();
         order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(schedule.seed ^ u64::from(self.epochs_done + 1) << 32));
-        let (mut gradient, mut number, mut total) = (Gradient::new(self.model.shape), 0, 0.0);
+        let (mut gradient, mut number, mut total) = (Gradient::new(self.model.shape, schedule.huber), 0, 0.0);
         self.reorder(stripes::to_stripes);
         for batches in order.chunks(SAMPLES_BETWEEN_REPORTS.next_multiple_of(schedule.batch)) {
             threads.install(|| {

@@ -65,6 +65,7 @@ impl GameSettings {
             nodes: OPENING_NODES,
             random_plies: 4..=8,
             largest_opening_score: LARGEST_OPENING_SCORE,
+            resign_score: WINNING_SCORE,
             chess960_share: f64::from(u8::from(dialect.chess960)),
         };
         Self { variant: dialect.variant, budget, seed, book, self_play }

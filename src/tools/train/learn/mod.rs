@@ -16,7 +16,7 @@ use super::{
     datagen::{Datagen, DatagenError},
     nets::{self, UnusableNet},
     run::{TrainingError, TrainingRun, TrainingSettings},
-    selfplay::{SelfPlaySettings, SelfPlayer},
+    selfplay::{SelfPlaySettings, SelfPlayer, WINNING_SCORE},
     trainer::TrainingSchedule,
 };
 use crate::{
@@ -209,6 +209,7 @@ impl<'a> Learner<'a> {
             nodes: self.settings.nodes,
             random_plies: 4..=12,
             largest_opening_score: MATE,
+            resign_score: WINNING_SCORE,
             chess960_share: 0.0,
         };
         // Where one side starts far ahead, the usual window would pass no opening.
@@ -261,10 +262,12 @@ impl<'a> Learner<'a> {
                 batch: (bytes as usize >> 12).clamp(64, 2048),
                 rate,
                 weight_decay: 0.05,
+                huber: 1.0,
                 seed: settings.seed,
             },
             result_weight: 0.1,
             lookahead: 0.75,
+            copies: 1,
             threads: settings.threads,
         };
         let mut run = TrainingRun::open(&training, |_, _| {}).map_err(|error| match error {
