@@ -31,10 +31,10 @@ jobs:
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
       - uses: actions/checkout@v6
-      - run: rustup toolchain install stable --profile minimal --no-self-update
+      - run: rustup toolchain install stable --profile minimal --component llvm-tools --no-self-update
       - run: cargo test --locked
-      - run: cargo build --release --locked
-      - run: scripts/package.sh target/release/sprat ${{ matrix.platform }} target/archives
+      - run: scripts/build_pgo.sh
+      - run: scripts/package.sh target/pgo/release/sprat ${{ matrix.platform }} target/archives
       - uses: actions/upload-artifact@v7
         with:
           path: target/archives/*
