@@ -15,15 +15,20 @@ if ! "$PROFDATA" --version >/dev/null; then
 fi
 
 build() {
-    RUSTFLAGS="${RUSTFLAGS:-} $2" cargo build --release --locked --target-dir "$1"
+    # This form of RUSTFLAGS has a separator of its own, so a path may have spaces.
+    read -ra flags <<<"${RUSTFLAGS:-}"
+    CARGO_ENCODED_RUSTFLAGS=$(printf '%s\x1f' ${flags[@]+"${flags[@]}"} -C)$2 cargo build --release --locked --target-dir "$1"
 }
 
-readonly COUNTING=target/pgo/counting COUNTS=target/pgo/counts
-build "$COUNTING" "-C profile-generate"
+# The path is whole, since other crates are compiled in their own folders. Git Bash writes it for Windows with -W.
+folder=$(pwd -W 2>/dev/null || pwd)/target/pgo
+readonly COUNTING=$folder/counting COUNTS=$folder/counts
+# Build scripts and macros write counts too, which are thrown away.
+export LLVM_PROFILE_FILE=$COUNTS/%p.profraw
+build "$COUNTING" "profile-generate"
 rm -rf "$COUNTS"
-LLVM_PROFILE_FILE="$COUNTS/%p.profraw" "$COUNTING/release/sprat" bench >/dev/null
+"$COUNTING/release/sprat" bench >/dev/null
 # Without --sparse, code that the bench never ran would be compiled for size: the tools, and the search's copies for
 # other instruction sets.
-"$PROFDATA" merge --sparse --output target/pgo/sprat.profdata "$COUNTS"
-# Other crates are compiled in their own folders, so the path must be whole. Git Bash writes it for Windows with -W.
-build target/pgo "-C profile-use=$(pwd -W 2>/dev/null || pwd)/target/pgo/sprat.profdata"
+"$PROFDATA" merge --sparse --output "$folder/sprat.profdata" "$COUNTS"
+build "$folder" "profile-use=$folder/sprat.profdata"

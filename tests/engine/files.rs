@@ -232,14 +232,14 @@ fn a_draft_that_a_kill_has_left_is_cleared() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_leaves_what_was_there() {
-    /// The bytes of the first few stored games.
-    const WHOLE_GAMES: usize = 859;
+    /// The bytes of the first few stored games, and of the first alone. Together they leave no room for any game.
+    const WHOLE_GAMES: [usize; 2] = [859, 142];
 
     for writer in WRITERS {
         let (desk, command) = (Desk::new(), writer.usual_command());
         // The limit is 1,024 bytes, so the first record fits in part.
         match writer.kind {
-            "games" => desk.write(writer.file, &desk.read("in.games")[..WHOLE_GAMES]),
+            "games" => desk.write(writer.file, WHOLE_GAMES.map(|end| desk.read("in.games")[..end].to_vec()).concat()),
             "table" => desk.write(writer.file, "SPRATTBL"),
             "analysis" => desk.write("in.pgn", format!("1. e4 {{{}}} *", "long ".repeat(300))),
             "checkpoint" => {}

@@ -18,7 +18,7 @@ impl WinModel {
             49.. => Self { even_odds: [272.0, 63.0], spread: [77.0, 143.0] },
             _ if variant == Variant::MINICHESS => Self { even_odds: [228.0, 96.0], spread: [44.0, 74.0] },
             ..30 => Self { even_odds: [199.0, 104.0], spread: [35.0, 74.0] },
-            _ => Self { even_odds: [243.0, 51.0], spread: [57.0, 127.0] },
+            _ => Self { even_odds: [212.0, 40.0], spread: [53.0, 133.0] },
         }
     }
 

@@ -8,6 +8,7 @@ use super::{
     history::ButterflyIndex,
     node::{Candidate, MoveLoop, Node, NodeType, NonPv, Pv, SearchArgs},
     picker::MovePicker,
+    pruning::damped,
     tt::{Bound, NO_SCORE, TtEntry},
     worker::Worker,
 };
@@ -53,6 +54,9 @@ impl<C: Cpu> Worker<'_, C> {
             args.beta = args.beta.min(mate_in(args.ply + 1));
             if args.alpha >= args.beta {
                 return args.alpha;
+            }
+            if !K::PV && args.excluded.is_null() && self.can_draw_to_reach(position, args.beta, args.ply) {
+                return self.draw(args.ply);
             }
             if args.excluded.is_null()
                 && let Some(score) = self.probe_tablebases(position, args.ply, args.depth)
@@ -105,6 +109,13 @@ impl<C: Cpu> Worker<'_, C> {
             self.seldepth = self.seldepth.max(ply);
         }
         (self.stopped || self.stack.is_draw(position, ply) || ply >= MAX_PLY).then_some(self.draw(ply))
+    }
+
+    /// Whether an upcoming repetition is enough for a cutoff.
+    #[inline(always)]
+    pub fn can_draw_to_reach(&self, position: &Position, beta: Score, ply: usize) -> bool {
+        (position.repeatable_plies() >= 3) & (self.draw(ply) >= beta)
+            && self.stack.has_upcoming_repetition(position, ply)
     }
 
     /// The raw evaluation, the corrected one, and the best guess at the node's score.
@@ -162,7 +173,7 @@ impl<C: Cpu> Worker<'_, C> {
         let mut picker = MovePicker::new(tt, node.entry.best, killer);
         let mut progress =
             MoveLoop { move_count: 0, alpha, best_score: -INFINITE, best_move: Move::NULL, searched: ArrayVec::new() };
-        while let Some(mv) = picker.next(node.position, node.continuations, self.histories, &self.params) {
+        while let Some(mv) = picker.next(self.cpu, node.position, node.continuations, self.histories, &self.params) {
             if mv == excluded || K::ROOT && !self.root_moves.is_searchable(mv) {
                 continue;
             }
@@ -243,7 +254,9 @@ impl<C: Cpu> Worker<'_, C> {
                 (true, false) => self.draw(ply),
             };
         }
-        let (score, bound) = (progress.best_score, Bound::of(progress.best_score, alpha, beta));
+        let bound = Bound::of(progress.best_score, alpha, beta);
+        let damping = if K::PV { 0 } else { self.params.fail_high_damping * 2 / (depth + 1) };
+        let score = damped(progress.best_score, beta, damping);
         self.update_histories(node, progress);
         // A search of only some moves says nothing about the position.
         if excluded.is_null() && (!K::ROOT || self.root_moves.are_all_open()) {

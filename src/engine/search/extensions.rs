@@ -35,11 +35,13 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     pub fn singular_extension<K: NodeType>(&mut self, node: &Node, mv: Move) -> Result<i32, Score> {
         let (SearchArgs { beta, depth, ply, cut_node, excluded, .. }, entry) = (node.args, &node.entry);
-        let is_testable = !K::ROOT
-            && depth >= self.params.singular_depth
-            && mv == entry.best
-            && excluded.is_null()
-            && entry.depth >= depth - 3
+        if K::ROOT || mv != entry.best || !excluded.is_null() {
+            return Ok(0);
+        }
+        if depth < self.params.singular_depth {
+            return Ok(i32::from(self.seems_singular(node)));
+        }
+        let is_testable = entry.depth >= depth - 3
             && matches!(entry.bound, Bound::Lower | Bound::Exact)
             && !is_decisive(entry.score)
             && self.may_extend(ply);
@@ -51,7 +53,9 @@ impl<C: Cpu> Worker<'_, C> {
             SearchArgs { excluded: mv, ..SearchArgs::null_window(singular_beta, (depth - 1) / 2, ply, cut_node) };
         let score = self.search::<NonPv>(node.position, args);
         if score < singular_beta {
-            Ok(1 + i32::from(!K::PV && score < singular_beta - self.params.double_extension_margin))
+            let falls_short_by = |margin: Score| !K::PV && score < singular_beta - margin;
+            let is_triple = mv.is_quiet() && falls_short_by(self.params.triple_extension_margin);
+            Ok(1 + i32::from(falls_short_by(self.params.double_extension_margin)) + i32::from(is_triple))
         } else if score >= beta && !is_decisive(score) {
             Err(score)
         } else if entry.score >= beta || cut_node {
@@ -59,6 +63,20 @@ impl<C: Cpu> Worker<'_, C> {
         } else {
             Ok(0)
         }
+    }
+
+    /// Near the horizon the test would cost too much. There a TT move counts as singular if it has cut in a position
+    /// that looks bad.
+    #[inline(always)]
+    fn seems_singular(&self, node: &Node) -> bool {
+        let SearchArgs { alpha, depth, ply, cut_node, .. } = node.args;
+        (depth <= self.params.shallow_singular_depth)
+            & cut_node
+            & !node.position.in_check()
+            & (node.entry.bound == Bound::Lower)
+            & (node.static_eval + self.params.shallow_singular_margin <= alpha)
+            & !self.is_lopsided(alpha.abs())
+            & self.may_extend(ply)
     }
 
     /// Keeps a forcing line from growing without end.

@@ -8,7 +8,8 @@ use crate::chess::{Move, Piece, Position, Score, Square};
 
 /// No entry leaves this range, so three of them and a bonus fit a move's 16-bit score.
 const LIMIT: i32 = 8192;
-const CORRECTION_SLOTS: usize = 8192;
+const CORRECTIONS: usize = 6;
+const CORRECTION_SLOTS: usize = 16_384;
 
 /// An earlier move by its piece and target, which indexes continuation history.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -70,9 +71,20 @@ pub struct Histories {
     noisy: [[[i16; 8]; 64]; Piece::COUNT],
     /// By an earlier move, then piece and target.
     continuation: [[[i16; 64]; Piece::COUNT]; PieceTo::COUNT],
-    /// By group of pieces, the group's key and the side to move.
-    piece_corrections: [[[i16; 2]; CORRECTION_SLOTS]; 3],
-    move_corrections: [i16; PieceTo::COUNT],
+    /// By each of [`correction_slots`].
+    corrections: [[i16; CORRECTION_SLOTS]; CORRECTIONS],
+}
+
+/// What makes positions alike: the pawns, each colour's other pieces, the last move, the last two moves, and the
+/// mover's pieces under attack.
+#[inline(always)]
+fn correction_slots(position: &Position, [last, earlier]: Continuations) -> [usize; CORRECTIONS] {
+    let [pawns, white, black] = position.correction_keys().map(usize::from);
+    let hash = |bits: u64| (bits.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 51) as usize;
+    let last_two = hash((earlier.index() * PieceTo::COUNT + last.index()) as u64);
+    let attacked = hash((position.threats() & position.ours()).0);
+    let slot = |key: usize| (2 * key + position.side_to_move().index()) % CORRECTION_SLOTS;
+    [slot(pawns), slot(white), slot(black), last.index(), last_two, slot(attacked)]
 }
 
 /// Moves an entry towards the bonus's end of the range, more slowly the nearer it is.
@@ -146,22 +158,22 @@ impl Histories {
 
     /// How far searches have ended from the evaluation in positions like this one.
     #[inline(always)]
-    pub fn correction(&self, position: &Position, last_move: PieceTo, params: &Params) -> Score {
-        let (keys, side) = (position.correction_keys(), position.side_to_move().index());
-        let group =
-            |index: usize| i32::from(self.piece_corrections[index][usize::from(keys[index]) % CORRECTION_SLOTS][side]);
-        let weighted = group(0) * params.correction_pawns
-            + (group(1) + group(2)) * params.correction_pieces
-            + i32::from(self.move_corrections[last_move.index()]) * params.correction_last_move;
+    pub fn correction(&self, position: &Position, continuations: Continuations, params: &Params) -> Score {
+        let slots = correction_slots(position, continuations);
+        let entry = |index: usize| i32::from(self.corrections[index][slots[index] % CORRECTION_SLOTS]);
+        let weighted = entry(0) * params.correction_pawns
+            + (entry(1) + entry(2)) * params.correction_pieces
+            + entry(3) * params.correction_last_move
+            + entry(4) * params.correction_last_moves
+            + entry(5) * params.correction_threats;
         weighted / 1024
     }
 
     #[inline(always)]
-    pub fn update_correction(&mut self, position: &Position, last_move: PieceTo, error: Score, depth: i32) {
+    pub fn update_correction(&mut self, position: &Position, continuations: Continuations, error: Score, depth: i32) {
         let bonus = (error * depth).clamp(-LIMIT / 4, LIMIT / 4);
-        for (tt, key) in self.piece_corrections.iter_mut().zip(position.correction_keys()) {
-            apply_gravity(&mut tt[usize::from(key) % CORRECTION_SLOTS][position.side_to_move().index()], bonus);
+        for (table, slot) in self.corrections.iter_mut().zip(correction_slots(position, continuations)) {
+            apply_gravity(&mut table[slot % CORRECTION_SLOTS], bonus);
         }
-        apply_gravity(&mut self.move_corrections[last_move.index()], bonus);
     }
 }

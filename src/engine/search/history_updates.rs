@@ -46,6 +46,17 @@ impl<C: Cpu> Worker<'_, C> {
         }
     }
 
+    /// A reduced quiet move has been searched again, and has held or not.
+    #[inline(always)]
+    pub fn update_re_search_history(&mut self, node: &Node, has_held: bool) {
+        let (played, params) = (self.stack.before(node.args.ply, 0), &self.params);
+        if played.played_quietly() {
+            let size = (params.history_bonus * node.args.depth).min(params.history_bonus_cap);
+            let bonus = if has_held { size } else { -size } * params.history_re_search / 1024;
+            self.histories.update_continuation(node.continuations, played.piece_to, bonus);
+        }
+    }
+
     /// A quiet move that raises the evaluation is worth trying early, even before any search has shown that.
     #[inline(always)]
     pub fn update_eval_history(&mut self, node: &Node) {
@@ -67,7 +78,7 @@ impl<C: Cpu> Worker<'_, C> {
         let is_quiet = !node.position.in_check() & progress.best_move.is_quiet();
         if is_quiet & bound.allows_cutoff(score, node.static_eval) & !is_decisive(score) {
             let error = score - node.static_eval;
-            self.histories.update_correction(node.position, node.continuations[0], error, node.args.depth);
+            self.histories.update_correction(node.position, node.continuations, error, node.args.depth);
         }
     }
 }

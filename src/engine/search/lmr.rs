@@ -5,6 +5,7 @@
 use super::{
     Params,
     node::{Candidate, Node, NodeType},
+    tt::Bound,
 };
 use crate::chess::Position;
 
@@ -45,6 +46,7 @@ pub fn late_move_reduction<K: NodeType>(
         + params.lmr_not_improving * i32::from(!node.improving)
         + params.lmr_noisy_tt_move * i32::from(!node.entry.best.is_quiet())
         + params.lmr_cutoff_count * i32::from(cutoffs > 2)
+        + params.lmr_tt_fail_low * i32::from((node.entry.bound != Bound::None) & (node.entry.score <= node.args.alpha))
         - params.lmr_noisy * i32::from(!candidate.mv.is_quiet())
         - params.lmr_pv * (i32::from(node.tt_pv) + i32::from(K::PV)) * 3 / 4
         - params.lmr_correction * node.correction_size().min(100)

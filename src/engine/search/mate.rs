@@ -92,7 +92,7 @@ impl<C: Cpu> Worker<'_, C> {
         let continuations = self.stack.continuations(ply);
         let mut picker = MovePicker::new(None, self.tt.probe(position.key(), ply).best, self.stack.at(ply).killer);
         let mut is_stalemate = true;
-        while let Some(mv) = picker.next(position, continuations, self.histories, &self.params) {
+        while let Some(mv) = picker.next(self.cpu, position, continuations, self.histories, &self.params) {
             is_stalemate = false;
             if ply == 0 && !self.root_moves.is_searchable(mv) {
                 continue;

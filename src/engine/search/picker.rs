@@ -7,7 +7,10 @@ use super::{
     scored_moves::ScoredMoves,
     tt::TtView,
 };
-use crate::chess::{Move, MoveList, Position};
+use crate::{
+    chess::{Move, MoveList, Position},
+    platform::cpu::Cpu,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum PickerStage {
@@ -52,6 +55,7 @@ impl<'a> MovePicker<'a> {
     #[inline(always)]
     pub fn next(
         &mut self,
+        cpu: impl Cpu,
         position: &Position,
         continuations: Continuations,
         histories: &Histories,
@@ -65,7 +69,7 @@ impl<'a> MovePicker<'a> {
         }
         if self.stage == PickerStage::GenerateNoisy {
             self.stage = PickerStage::GoodNoisy;
-            self.list.list_noisy(position, histories);
+            self.list.list_noisy(cpu, position, histories);
         }
         if self.stage == PickerStage::GoodNoisy {
             if let Some(mv) = self.next_good_noisy(position) {
@@ -74,7 +78,7 @@ impl<'a> MovePicker<'a> {
             self.stage = PickerStage::Killer;
         }
         if !self.skips_quiets
-            && let Some(mv) = self.next_quiet(position, continuations, histories, params)
+            && let Some(mv) = self.next_quiet(cpu, position, continuations, histories, params)
         {
             return Some(mv);
         }
@@ -100,6 +104,7 @@ impl<'a> MovePicker<'a> {
     #[inline(always)]
     fn next_quiet(
         &mut self,
+        cpu: impl Cpu,
         position: &Position,
         continuations: Continuations,
         histories: &Histories,
@@ -114,10 +119,7 @@ impl<'a> MovePicker<'a> {
         }
         if self.stage == PickerStage::GenerateQuiet {
             self.stage = PickerStage::Quiet;
-            self.list.list_quiet(position, continuations, histories, params.order_check_bonus);
-            if params.order_escape_bonus > 0 {
-                self.list.favour_escapes(position, params.order_escape_bonus);
-            }
+            self.list.list_quiet(cpu, position, continuations, histories, params);
         }
         while let Some(mv) = self.list.take_best() {
             if mv != self.tt_move && mv != self.killer {
@@ -136,6 +138,7 @@ mod tests {
     use crate::{
         chess::testing::{random_games, seeded},
         engine::search::{history::PieceTo, tt::TranspositionTable},
+        platform::cpu::Portable,
     };
 
     proptest! {
@@ -151,7 +154,7 @@ mod tests {
             let mut picker = MovePicker::new(Some(tt.view()), *hash.get(&candidates), *killer.get(&quiets));
             let continuations = [PieceTo::NONE; 2];
             let (histories, params) = (bytemuck::zeroed_box(), Params::for_board(position.rules().size));
-            let mut given: Vec<Move> = std::iter::from_fn(|| picker.next(position, continuations, &histories, &params)).collect();
+            let mut given: Vec<Move> = std::iter::from_fn(|| picker.next(Portable, position, continuations, &histories, &params)).collect();
             given.sort_by_key(|found| found.bits());
             expected.sort_by_key(|found| found.bits());
             prop_assert_eq!(given, expected);

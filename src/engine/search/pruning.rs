@@ -12,12 +12,25 @@ use crate::{
     platform::cpu::Cpu,
 };
 
+/// A short search overstates a cutoff, so its score is drawn back to beta by `damping` 1024ths.
+#[inline(always)]
+pub fn damped(score: Score, beta: Score, damping: i32) -> Score {
+    if is_decisive(score) | is_decisive(beta) { score } else { score - (score - beta).max(0) * damping / 1024 }
+}
+
 impl<C: Cpu> Worker<'_, C> {
     /// Whether a side that is sure of `score` is so far ahead that the mate matters, and not the material. It may
     /// well give pieces away or play for zugzwang, which margins and null moves would hide.
     #[inline(always)]
-    fn is_lopsided(&self, score: Score) -> bool {
+    pub fn is_lopsided(&self, score: Score) -> bool {
         score > self.params.lopsided_score
+    }
+
+    /// A lead is less sure while a piece is attacked, which the evaluation hardly sees.
+    #[inline(always)]
+    fn threat_margin(&self, position: &Position) -> Score {
+        let attacked = position.threats() & position.non_pawn_material(position.side_to_move());
+        self.params.rfp_threat * i32::from(attacked.any())
     }
 
     /// RFP before the TT probe: near the horizon, a large lead is not worth the wait for memory.
@@ -27,7 +40,7 @@ impl<C: Cpu> Worker<'_, C> {
         if (depth > params.early_rfp_depth) | is_decisive(beta) | !excluded.is_null() {
             return None;
         }
-        let margin = params.early_rfp_margin + params.rfp_margin * depth;
+        let margin = params.early_rfp_margin + params.rfp_margin * depth + self.threat_margin(position);
         self.ready_eval(position, ply).filter(|score| score - margin >= beta).map(|score| i32::midpoint(score, beta))
     }
 
@@ -54,7 +67,8 @@ impl<C: Cpu> Worker<'_, C> {
     fn reverse_futility(&self, node: &Node) -> Option<Score> {
         let (SearchArgs { beta, depth, .. }, params) = (node.args, &self.params);
         let margin = params.rfp_margin * depth - params.rfp_improving * i32::from(node.improving)
-            + params.rfp_correction * node.correction_size() / 1024;
+            + params.rfp_correction * node.correction_size() / 1024
+            + self.threat_margin(node.position);
         let is_safe = (depth <= params.rfp_depth)
             & !self.is_lopsided(-beta)
             & !node.tt_pv
@@ -84,7 +98,7 @@ impl<C: Cpu> Worker<'_, C> {
             & (node.estimate >= beta + params.null_move_margin)
             & (ply >= self.null_move_ply)
             & !self.stack.before(ply, 1).played.is_null()
-            & position.non_pawn_material(position.side_to_move()).any();
+            & (position.non_pawn_material(position.side_to_move()).count() as i32 >= params.null_move_pieces);
         if !may_pass {
             return None;
         }
@@ -119,7 +133,7 @@ impl<C: Cpu> Worker<'_, C> {
             return None;
         }
         let mut captures = ScoredMoves::new(None);
-        captures.list_noisy(position, self.histories);
+        captures.list_noisy(self.cpu, position, self.histories);
         while let Some(mv) = captures.take_best() {
             if !position.see_ge(mv, probcut_beta - node.static_eval) {
                 continue;

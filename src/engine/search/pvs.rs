@@ -42,6 +42,7 @@ impl<C: Cpu> Worker<'_, C> {
                 if reduced < new_depth {
                     score =
                         -self.search::<NonPv>(child, SearchArgs::null_window(-alpha, new_depth, ply + 1, !cut_node));
+                    self.update_re_search_history(node, score > alpha);
                 }
             }
         } else if !K::PV || progress.move_count > 1 {

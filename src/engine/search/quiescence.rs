@@ -1,7 +1,7 @@
 //! Quiescence search: follows captures at the horizon until the evaluation can be trusted. A TT probe would take longer
 //! than most of these searches, so they do without it.
 
-use super::{node::NodeType, scored_moves::ScoredMoves, worker::Worker};
+use super::{node::NodeType, pruning::damped, scored_moves::ScoredMoves, worker::Worker};
 use crate::{
     chess::{Move, Position, Score, is_loss, mated_in},
     platform::cpu::Cpu,
@@ -30,13 +30,21 @@ impl<C: Cpu> Worker<'_, C> {
         if let Some(score) = self.probe_tablebases(position, ply, 0) {
             return score;
         }
+        if !K::PV && self.can_draw_to_reach(position, beta, ply) {
+            return self.draw(ply);
+        }
         // Out of check the mover may decline every capture, and "stand pat" on the evaluation.
         let stand_pat = if position.in_check() {
             mated_in(ply)
         } else {
             self.corrected(position, ply, self.evaluate(position, ply, None))
         };
-        if stand_pat >= beta { stand_pat } else { self.search_captures::<K>(position, (alpha, beta), ply, stand_pat) }
+        let score = if stand_pat >= beta {
+            stand_pat
+        } else {
+            self.search_captures::<K>(position, (alpha, beta), ply, stand_pat)
+        };
+        if K::PV { score } else { damped(score, beta, self.params.quiescence_damping) }
     }
 
     /// The best of standing pat and the captures, or in check of the evasions.
@@ -51,12 +59,12 @@ impl<C: Cpu> Worker<'_, C> {
         let mut best_score = stand_pat;
         alpha = alpha.max(stand_pat);
         let mut moves = ScoredMoves::new(None);
-        moves.list_noisy(position, self.histories);
-        let mut has_evasions_left = position.in_check();
+        moves.list_noisy(self.cpu, position, self.histories);
+        let (mut has_evasions_left, mut searched) = (position.in_check(), 0);
         while let Some(mv) = self.next_quiescence_move(position, ply, &mut moves, &mut has_evasions_left, best_score) {
             if !is_loss(best_score) {
                 // One quiet evasion is enough to show that this is not mate.
-                if mv.is_quiet() {
+                if mv.is_quiet() || searched >= self.params.quiescence_moves {
                     break;
                 }
                 // Delta pruning: even a free capture would not reach alpha.
@@ -69,6 +77,7 @@ impl<C: Cpu> Worker<'_, C> {
                     continue;
                 }
             }
+            searched += 1;
             let mut child = *position;
             self.play(&mut child, ply, mv);
             let score = -self.quiescence::<K>(&child, -beta, -alpha, ply + 1);
@@ -101,7 +110,7 @@ impl<C: Cpu> Worker<'_, C> {
             if best.is_some() || !std::mem::take(has_evasions_left) || !is_loss(best_score) {
                 return best;
             }
-            moves.list_quiet(position, self.stack.continuations(ply), self.histories, 0);
+            moves.list_evasions(self.cpu, position, self.stack.continuations(ply), self.histories);
         }
     }
 }

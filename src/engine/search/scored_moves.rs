@@ -3,10 +3,14 @@
 use arrayvec::ArrayVec;
 
 use super::{
+    Params,
     history::{Continuations, Histories},
     tt::TtView,
 };
-use crate::chess::{Bitboard, MAX_MOVES, Move, MoveSink, Position, Square, Stage};
+use crate::{
+    chess::{Bitboard, MAX_MOVES, Move, MoveSink, Position, Square, Stage},
+    platform::cpu::Cpu,
+};
 
 /// A biased score in the high half and a move in the low half, so that no two are equal and none is zero.
 type ScoredMove = u32;
@@ -74,9 +78,68 @@ impl<'a> ScoredMoves<'a> {
         self.moves.try_extend_from_slice(&[0; LANES]).expect("there is room for the padding");
     }
 
-    /// The captures and promotions: the biggest gain first, and then by history.
+    /// The captures and promotions: the biggest gain first, and then by history. Inlined into a loop over moves, a
+    /// generator would have its set-up hoisted out of that loop, and run at every node.
     #[inline(always)]
-    pub fn list_noisy(&mut self, position: &Position, histories: &Histories) {
+    pub fn list_noisy(&mut self, cpu: impl Cpu, position: &Position, histories: &Histories) {
+        cpu.call(
+            self,
+            position,
+            histories,
+            (),
+            (),
+            #[inline(always)]
+            |list, position, histories, (), ()| list.score_noisy(position, histories),
+        );
+    }
+
+    #[inline(always)]
+    pub fn list_quiet(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        continuations: Continuations,
+        histories: &Histories,
+        params: &Params,
+    ) {
+        cpu.call(
+            self,
+            position,
+            continuations,
+            histories,
+            params,
+            #[inline(always)]
+            |list, position, continuations, histories, params| {
+                list.score_quiet(position, continuations, histories, params.order_check_bonus);
+                if params.order_escape_bonus > 0 {
+                    list.favour_escapes(position, params.order_escape_bonus);
+                }
+            },
+        );
+    }
+
+    /// The answers to a check, by history alone.
+    #[inline(always)]
+    pub fn list_evasions(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        continuations: Continuations,
+        histories: &Histories,
+    ) {
+        cpu.call(
+            self,
+            position,
+            continuations,
+            histories,
+            (),
+            #[inline(always)]
+            |list, position, continuations, histories, ()| list.score_quiet(position, continuations, histories, 0),
+        );
+    }
+
+    #[inline(always)]
+    fn score_noisy(&mut self, position: &Position, histories: &Histories) {
         self.list(
             position,
             Stage::Noisy,
@@ -90,7 +153,7 @@ impl<'a> ScoredMoves<'a> {
     }
 
     #[inline(always)]
-    pub fn list_quiet(
+    fn score_quiet(
         &mut self,
         position: &Position,
         continuations: Continuations,
@@ -113,7 +176,7 @@ impl<'a> ScoredMoves<'a> {
 
     /// Ranks a move higher for leaving the reach of a cheaper piece, and lower for entering it.
     #[inline(always)]
-    pub fn favour_escapes(&mut self, position: &Position, bonus: i32) {
+    fn favour_escapes(&mut self, position: &Position, bonus: i32) {
         let dangers = position.reach_of_cheaper_enemies();
         for scored in &mut self.moves[..self.left] {
             let mv = Move::from_bits(*scored as u16);

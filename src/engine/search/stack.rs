@@ -4,7 +4,7 @@ use super::{
     history::{ButterflyIndex, PieceTo},
     tt::NO_SCORE,
 };
-use crate::chess::{Game, MAX_PLY, Move, Position, Score};
+use crate::chess::{Bitboard, Game, MAX_PLY, Move, Position, Score};
 
 /// More than [`MAX_PLY`], so that looking back from the root wraps round to entries that stay blank.
 const ENTRIES: usize = 256;
@@ -24,6 +24,7 @@ pub struct StackEntry {
     pub killer: Move,
     /// Cutoffs at this ply under the current grandparent.
     pub cutoffs: u16,
+    occupied: Bitboard,
 }
 
 impl StackEntry {
@@ -41,6 +42,7 @@ const BLANK: StackEntry = StackEntry {
     reduced_by: 0,
     killer: Move::NULL,
     cutoffs: 0,
+    occupied: Bitboard::EMPTY,
 };
 
 pub struct SearchStack {
@@ -84,6 +86,7 @@ impl SearchStack {
     #[inline(always)]
     pub fn push_key(&mut self, position: &Position, ply: usize) {
         self.keys[EARLIER_KEYS + ply % ENTRIES] = position.key();
+        self.at(ply).occupied = position.occupied();
     }
 
     /// Notes the position at `ply` and says whether the rules, or a repetition, make it a draw. One repetition inside
@@ -108,6 +111,26 @@ impl SearchStack {
         false
     }
 
+    /// Whether a move leads back to a position below the root. The squares that differ name the move, so this needs no
+    /// cuckoo table.
+    #[inline(never)]
+    pub fn has_upcoming_repetition(&self, position: &Position, ply: usize) -> bool {
+        let mut back = 3;
+        while back <= position.repeatable_plies() && back < ply {
+            let changed = position.occupied() ^ self.before(ply, back).occupied;
+            let (left, entered) = (changed & position.ours(), changed & !position.occupied());
+            if left.any() & entered.any() & !(changed ^ left).several() {
+                let mv = Move::new(left.first(), entered.first(), false);
+                let key = self.keys[EARLIER_KEYS + (ply - back) % ENTRIES];
+                if position.likely_key_after(mv) == key && position.is_legal(mv) {
+                    return true;
+                }
+            }
+            back += 2;
+        }
+        false
+    }
+
     #[inline(always)]
     pub fn clear_pv(&mut self, ply: usize) {
         self.pvs[ply].clear();
@@ -123,5 +146,33 @@ impl SearchStack {
 
     pub fn pv(&self, ply: usize) -> &[Move] {
         &self.pvs[ply]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chess::testing::game;
+
+    fn sees_repetition(fen: &str, moves: &str) -> bool {
+        let (line, mut stack) = (game(fen, moves), SearchStack::new());
+        let mut position = *line.start();
+        stack.start(&Game::new(&position));
+        for (ply, &mv) in (1..).zip(line.moves()) {
+            position.play_unchecked(mv);
+            stack.push_key(&position, ply);
+        }
+        stack.has_upcoming_repetition(&position, line.moves().len())
+    }
+
+    #[test]
+    fn a_repetition_is_upcoming_only_if_one_legal_move_leads_back_below_the_root() {
+        let rooks = "r3k3/8/8/8/8/8/8/1R2K3";
+        assert!(sees_repetition(&format!("{rooks} b"), "e8d8 b1b2 a8a7 b2b1"));
+        assert!(sees_repetition(&format!("{rooks} w"), "e1d1 a8a7 b1b2 a7a6 b2b3 a6a8"));
+        // The root itself, a way back that takes two moves, and one that is blocked.
+        assert!(!sees_repetition(&format!("{rooks} w"), "b1b2 a8a7 b2b1"));
+        assert!(!sees_repetition(&format!("{rooks} w"), "e1d1 a8a7 b1b2 a7a6 b2c2 a6a8"));
+        assert!(!sees_repetition(&format!("{rooks} w"), "e1d1 a8a7 b1b2 a7a6 b2h2 a6a5 h2h1 a5a8"));
     }
 }

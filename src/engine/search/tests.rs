@@ -142,6 +142,18 @@ fn a_score_that_happens_to_equal_the_contempt_is_kept() {
 }
 
 #[test]
+fn a_side_that_plays_on_pays_for_each_trade() {
+    // White can only take the queen, which Black has no way to avenge.
+    let start = game("5k/p5/6/6/Pq4/K3R1 w", "");
+    let score = |contempt_for_trades, plays_on| {
+        let mut searcher = Searcher::new(1).unwrap();
+        searcher.params_mut(BoardSize::square(6)).contempt_for_trades = contempt_for_trades;
+        searcher.search(&start, &Limits { plays_on, ..depth(1) }).best().score
+    };
+    assert_eq!([score(64, true), score(64, false)], [score(0, true) - 16, score(0, true)]);
+}
+
+#[test]
 fn a_desperado_draws() {
     for (fen, key) in [("k7/2Q5/6r1/8/8/8/8/4K3 b", "g6g1"), ("4k3/8/8/8/8/6R1/2q5/K7 w", "g3g8")] {
         let report = search(fen, &Limits::soft_nodes(500_000));

@@ -11,7 +11,7 @@ use super::{
     tt::TtView,
 };
 use crate::{
-    chess::{DRAW, MAX_EVAL, Move, Position, Score},
+    chess::{DRAW, MAX_EVAL, Move, PieceKind, Position, Score},
     engine::{
         eval::EvalStack,
         tablebase::{Prober, UNSURE_WIN},
@@ -25,6 +25,13 @@ const NODES_BETWEEN_POLLS: u64 = 1024;
 const NODES_FOR_A_PROBE: u64 = 64;
 /// The first iteration may pass any limit by this many nodes, so that even an instant move has been looked at.
 const FIRST_ITERATION_NODES: u64 = 4096;
+
+/// How much is left to play with: a pawn counts one, a queen four, and any other piece two.
+#[inline(always)]
+fn phase(position: &Position) -> i32 {
+    let count = |kind| position.by_kind(kind).count() as i32;
+    2 * (position.occupied().count() as i32 + count(PieceKind::Queen)) - count(PieceKind::Pawn)
+}
 
 /// What a thread keeps from one search to the next.
 pub struct ThreadData {
@@ -69,6 +76,7 @@ pub struct Worker<'a, C> {
     pub stopped: bool,
     /// The 65,536ths of an evaluation that each ply of the halfmove clock takes away.
     fade_per_ply: i32,
+    root_phase: i32,
 }
 
 impl<'a, C: Cpu> Worker<'a, C> {
@@ -102,6 +110,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
             shared_nodes: 0,
             next_poll: 0,
             stopped: false,
+            root_phase: phase(root),
             fade_per_ply: (shared.params.clock_fade_share << 16) / (100 * i32::from(root.rules().halfmove_limit)),
         }
     }
@@ -135,6 +144,13 @@ impl<'a, C: Cpu> Worker<'a, C> {
         if ply.is_multiple_of(2) { -self.params.contempt } else { self.params.contempt }
     }
 
+    /// Each trade brings a draw nearer, which the side at the root dislikes.
+    #[inline(always)]
+    fn trade_contempt(&self, position: &Position, ply: usize) -> Score {
+        let cost = ((self.root_phase - phase(position)) * self.params.contempt_for_trades) >> 4;
+        if ply.is_multiple_of(2) { -cost } else { cost }
+    }
+
     #[inline(always)]
     pub fn evaluate(&self, position: &Position, ply: usize, stored: Option<Score>) -> Score {
         self.evaluator.evaluate(self.cpu, position, ply, stored)
@@ -151,8 +167,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
     #[inline(always)]
     pub fn corrected(&self, position: &Position, ply: usize, eval: Score) -> Score {
         let faded = eval * ((1 << 16) - self.fade_per_ply * i32::from(position.halfmove_clock())).max(0) / (1 << 16);
-        let correction = self.histories.correction(position, self.stack.before(ply, 1).piece_to, &self.params);
-        let score = (faded + correction).clamp(-MAX_EVAL, MAX_EVAL);
+        let correction = self.histories.correction(position, self.stack.continuations(ply), &self.params);
+        let score = (faded + correction + self.trade_contempt(position, ply)).clamp(-MAX_EVAL, MAX_EVAL);
         // No evaluation sees a stalemate, and a desperado's checks outlast any horizon.
         if position.has_stalemate_defence() { score.max(DRAW) } else { score }
     }
