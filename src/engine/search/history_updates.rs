@@ -8,11 +8,16 @@ use super::{
 use crate::{chess::is_decisive, platform::cpu::Cpu};
 
 impl<C: Cpu> Worker<'_, C> {
+    #[inline(always)]
+    fn history_bonus(&self, depth: i32) -> i32 {
+        (self.params.history_bonus * depth).min(self.params.history_bonus_cap)
+    }
+
     /// A move that was best here is likely to be good in similar positions, and those tried before it bad.
     #[inline(always)]
     pub fn update_histories(&mut self, node: &Node, progress: &MoveLoop) {
         let (Node { position, continuations, args, .. }, params) = (node, &self.params);
-        let bonus = (params.history_bonus * args.depth).min(params.history_bonus_cap);
+        let bonus = self.history_bonus(args.depth);
         let malus = -(params.history_malus * args.depth).min(params.history_malus_cap);
         let best = progress.best_move;
         if best.is_null() {
@@ -51,7 +56,7 @@ impl<C: Cpu> Worker<'_, C> {
     pub fn update_re_search_history(&mut self, node: &Node, has_held: bool) {
         let (played, params) = (self.stack.before(node.args.ply, 0), &self.params);
         if played.played_quietly() {
-            let size = (params.history_bonus * node.args.depth).min(params.history_bonus_cap);
+            let size = self.history_bonus(node.args.depth);
             let bonus = if has_held { size } else { -size } * params.history_re_search / 1024;
             self.histories.update_continuation(node.continuations, played.piece_to, bonus);
         }

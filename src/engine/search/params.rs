@@ -101,8 +101,6 @@ tunables! {
     rfp_threat: [30, 27, 0], 0..=120;
     razor_margin: [220, 264, 240], 60..=500;
     null_move_depth: [3, 4, 3], 1..=12;
-    // The pieces other than pawns and the king that a side needs to pass.
-    null_move_pieces: [1, 1, 1], 1..=3;
     null_move_margin: [20, 30, 20], -40..=160;
     null_move_reduction: [3600, 3841, 4000], 1500..=6500;
     null_move_per_depth: [300, 319, 320], 80..=560;

@@ -98,7 +98,7 @@ impl<C: Cpu> Worker<'_, C> {
             & (node.estimate >= beta + params.null_move_margin)
             & (ply >= self.null_move_ply)
             & !self.stack.before(ply, 1).played.is_null()
-            & (position.non_pawn_material(position.side_to_move()).count() as i32 >= params.null_move_pieces);
+            & position.non_pawn_material(position.side_to_move()).any();
         if !may_pass {
             return None;
         }
