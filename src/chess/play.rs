@@ -25,6 +25,11 @@ impl PieceSquare {
     }
 
     #[inline(always)]
+    pub fn from_index(index: u16) -> Self {
+        Self(index)
+    }
+
+    #[inline(always)]
     pub fn index(self) -> usize {
         usize::from(self.0) % Self::COUNT
     }

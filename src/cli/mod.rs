@@ -23,6 +23,7 @@ mod tables;
 mod target;
 pub mod tournament;
 mod train;
+mod train_policy;
 mod tunables;
 mod tune;
 mod variants;
@@ -75,6 +76,7 @@ enum Command {
     Learn(learn::LearnArguments),
     Datagen(datagen::DatagenArguments),
     Train(train::TrainArguments),
+    TrainPolicy(train_policy::TrainPolicyArguments),
     Wdl(wdl::WdlArguments),
     Genfens(genfens::GenfensArguments),
     Tune(tune::TuneArguments),
@@ -117,6 +119,7 @@ impl Arguments {
             Command::Learn(arguments) => arguments.run(variant),
             Command::Datagen(arguments) => arguments.run(dialect),
             Command::Train(arguments) => arguments.run(variant),
+            Command::TrainPolicy(arguments) => arguments.run(variant),
             Command::Wdl(arguments) => arguments.run(),
             Command::Genfens(arguments) => arguments.run(dialect, file),
             Command::Tune(arguments) => arguments.run(dialect),

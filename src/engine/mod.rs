@@ -10,6 +10,7 @@ mod configure;
 pub(crate) mod eval;
 mod library;
 pub(crate) mod options;
+pub(crate) mod policy;
 mod request;
 pub(crate) mod review;
 pub(crate) mod search;

@@ -2,7 +2,7 @@
 
 use crate::driver::*;
 
-const NODES: [(&str, u64); 3] = [("gardner", 1_527_315), ("losalamos", 390_958), ("chess", 1_811_838)];
+const NODES: [(&str, u64); 3] = [("gardner", 1_622_129), ("losalamos", 298_901), ("chess", 1_472_213)];
 
 fn total_nodes(lines: &[String]) -> u64 {
     let [nodes, "nodes", speed, "nps"] = lines.last().unwrap().split(' ').collect::<Vec<_>>()[..] else {

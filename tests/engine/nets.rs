@@ -43,6 +43,20 @@ fn concatenated_shards_train_a_net_that_the_engine_loads() {
 }
 
 #[test]
+fn a_policy_net_learns_the_moves_of_its_games() {
+    let folder = tempfile::tempdir().unwrap();
+    run(folder.path(), &format!("{DATAGEN} --games 600 games"));
+    let lines = run(folder.path(), "train-policy games --epochs 12 -o policy");
+    let loss = |line: &str| line.split([' ', ',']).nth(4).unwrap().parse::<f64>().unwrap();
+    let losses: Vec<f64> = starting(&lines, "epoch").into_iter().map(loss).collect();
+    assert!(losses.len() == 12 && losses[11] < 0.8 * losses[0], "{lines:#?}");
+
+    assert!(refusal(folder.path(), "train games -o policy").contains("a policy net"));
+    assert!(refusal(folder.path(), "train-policy games -o games").contains("games"));
+    assert!(refusal(folder.path(), "train-policy --variant chess games -o other").contains("the games are of"));
+}
+
+#[test]
 fn a_few_poor_games_ruin_a_net_only_without_rehearsal() {
     let folder = tempfile::tempdir().unwrap();
     run(folder.path(), &format!("{DATAGEN} --games 100 --evaluation handwritten games"));

@@ -6,6 +6,7 @@ use super::{
     PvLine,
     activity::CurrentMove,
     history::ButterflyIndex,
+    lmr::policy_reduction,
     node::{Candidate, MoveLoop, Node, NodeType, NonPv, Pv, SearchArgs},
     picker::MovePicker,
     pruning::damped,
@@ -165,12 +166,14 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn search_moves<K: NodeType>(&mut self, node: &Node) -> Score {
         let SearchArgs { alpha, beta, ply, excluded, .. } = node.args;
-        let killer = self.stack.at(ply).killer;
+        let policy = self.shared.policy.filter(|_| node.args.depth >= self.params.policy_depth);
+        // The policy net knows better than the killer.
+        let killer = if policy.is_some() { Move::NULL } else { self.stack.at(ply).killer };
         let tt = (node.args.depth > 1).then_some(self.tt);
         if let Some(tt) = tt {
             tt.prefetch_after(node.position, killer);
         }
-        let mut picker = MovePicker::new(tt, node.entry.best, killer);
+        let mut picker = MovePicker::new(tt, policy, node.entry.best, killer);
         let mut progress =
             MoveLoop { move_count: 0, alpha, best_score: -INFINITE, best_move: Move::NULL, searched: ArrayVec::new() };
         while let Some(mv) = picker.next(self.cpu, node.position, node.continuations, self.histories, &self.params) {
@@ -185,7 +188,7 @@ impl<C: Cpu> Worker<'_, C> {
                     number: progress.move_count as u8,
                 });
             }
-            let candidate = self.candidate(node, mv, progress.move_count);
+            let candidate = self.candidate::<K>(node, mv, progress.move_count, picker.logit());
             if !K::ROOT && self.prune_move(node, &progress, candidate, &mut picker) {
                 continue;
             }
@@ -221,13 +224,16 @@ impl<C: Cpu> Worker<'_, C> {
     }
 
     #[inline(always)]
-    fn candidate(&self, node: &Node, mv: Move, count: i32) -> Candidate {
+    fn candidate<K: NodeType>(&self, node: &Node, mv: Move, count: i32, logit: Option<i32>) -> Candidate {
         let history = if mv.is_quiet() {
             self.histories.quiet(node.position, node.continuations, mv)
         } else {
             self.histories.noisy(node.position, mv)
         };
-        Candidate { mv, history, reduction: self.shared.lmr.base_reduction(node.args.depth, count) }
+        // The policy net seldom believes in a sacrifice, so at the root it only orders.
+        let by_policy = logit.filter(|_| !K::ROOT).map_or(0, |logit| policy_reduction(&self.params, logit));
+        let reduction = self.shared.lmr.base_reduction(node.args.depth, count) + by_policy;
+        Candidate { mv, history, logit: logit.unwrap_or(0), reduction }
     }
 
     #[inline(always)]

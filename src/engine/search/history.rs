@@ -4,7 +4,7 @@
 use bytemuck::Zeroable;
 
 use super::Params;
-use crate::chess::{Move, Piece, Position, Score, Square};
+use crate::chess::{Move, Piece, PieceSquare, Position, Score, Square};
 
 /// No entry leaves this range, so three of them and a bonus fit a move's 16-bit score.
 const LIMIT: i32 = 8192;
@@ -23,6 +23,12 @@ impl PieceTo {
     #[inline(always)]
     pub fn of(position: &Position, mv: Move) -> Self {
         Self((position.moved_piece(mv).index() * 64 + mv.to().index()) as u16)
+    }
+
+    /// [`Self::NONE`] becomes one that stands for no piece.
+    #[inline(always)]
+    pub fn arrival(self) -> PieceSquare {
+        PieceSquare::from_index(self.0)
     }
 
     #[inline(always)]

@@ -7,7 +7,7 @@ use super::{
     node::{Candidate, Node, NodeType},
     tt::Bound,
 };
-use crate::chess::Position;
+use crate::{chess::Position, engine::policy::LOGIT};
 
 /// The base reduction grows with the logarithms of the depth and of the move's place in the order.
 pub struct LmrTable {
@@ -29,6 +29,12 @@ impl LmrTable {
         let log = |n: i32| self.logarithms[n.min(255) as usize % 256];
         self.base + ((log(depth) * log(count) * self.growth) >> 10)
     }
+}
+
+/// A move is reduced by how unlikely the policy net finds it.
+#[inline(always)]
+pub fn policy_reduction(params: &Params, logit: i32) -> i32 {
+    ((params.policy_centre - logit) * params.lmr_policy / LOGIT).min(params.lmr_policy_cap)
 }
 
 /// A move is reduced more where a cutoff is expected or its history is poor, and less where it forces matters.

@@ -90,7 +90,8 @@ impl<C: Cpu> Worker<'_, C> {
             return Some(DRAW.clamp(alpha, beta));
         }
         let continuations = self.stack.continuations(ply);
-        let mut picker = MovePicker::new(None, self.tt.probe(position.key(), ply).best, self.stack.at(ply).killer);
+        let mut picker =
+            MovePicker::new(None, None, self.tt.probe(position.key(), ply).best, self.stack.at(ply).killer);
         let mut is_stalemate = true;
         while let Some(mv) = picker.next(self.cpu, position, continuations, self.histories, &self.params) {
             is_stalemate = false;

@@ -95,6 +95,8 @@ pub struct MoveLoop {
 pub struct Candidate {
     pub mv: Move,
     pub history: i32,
-    /// The base LMR for its depth and place in the order, in 1024ths of a ply.
+    /// By the policy net, or zero.
+    pub logit: i32,
+    /// The base LMR for its depth, its place in the order and its logit, in 1024ths of a ply.
     pub reduction: i32,
 }

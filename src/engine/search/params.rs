@@ -84,8 +84,8 @@ macro_rules! tunables {
 // 1024ths, and shares in hundredths. RFP is reverse futility pruning, LMP late move pruning, LMR late move reductions,
 // IIR internal iterative reductions, and SEE static exchange evaluation.
 tunables! {
-    aspiration_window: [14, 12, 14], 4..=50;
-    clock_fade_share: [50, 45, 50], 0..=100;
+    aspiration_window: [17, 12, 12], 4..=50;
+    clock_fade_share: [45, 45, 45], 0..=100;
 
     contempt: [25, 50, 0], 0..=100;
     // The centipawns that sixteen points of phase are worth to the side that plays on.
@@ -93,82 +93,93 @@ tunables! {
     lopsided_score: [600, 678, 500], 300..=1500;
 
     early_rfp_depth: [2, 2, 2], -1..=6, was glance_depth;
-    early_rfp_margin: [50, 89, 50], 0..=300, was glance_margin;
-    rfp_depth: [9, 10, 9], 2..=16, was reverse_futility_depth;
-    rfp_margin: [65, 41, 70], 15..=160, was reverse_futility_margin;
-    rfp_improving: [55, 65, 60], 0..=140, was reverse_futility_improving;
-    rfp_correction: [600, 787, 600], 0..=2000, was reverse_futility_doubt;
-    rfp_threat: [30, 27, 0], 0..=120;
-    razor_margin: [220, 264, 240], 60..=500;
-    null_move_depth: [3, 4, 3], 1..=12;
-    null_move_margin: [20, 30, 20], -40..=160;
-    null_move_reduction: [3600, 3841, 4000], 1500..=6500;
-    null_move_per_depth: [300, 319, 320], 80..=560;
+    early_rfp_margin: [103, 89, 89], 0..=300, was glance_margin;
+    rfp_depth: [9, 10, 10], 2..=16, was reverse_futility_depth;
+    rfp_margin: [40, 41, 41], 15..=160, was reverse_futility_margin;
+    rfp_improving: [65, 65, 65], 0..=140, was reverse_futility_improving;
+    rfp_correction: [787, 787, 787], 0..=2000, was reverse_futility_doubt;
+    rfp_threat: [27, 27, 0], 0..=120;
+    razor_margin: [270, 264, 264], 60..=500;
+    null_move_depth: [5, 4, 4], 1..=12;
+    null_move_margin: [37, 30, 30], -40..=160;
+    null_move_reduction: [4459, 3841, 3841], 1500..=6500;
+    null_move_per_depth: [319, 319, 319], 80..=560;
     null_move_per_surplus: [5, 5, 5], 0..=16;
-    null_move_verify_depth: [10, 11, 14], 3..=24;
+    null_move_verify_depth: [11, 11, 11], 3..=24;
     probcut_depth: [5, 5, 5], 4..=12 or OFF;
-    probcut_margin: [150, 148, 150], 50..=400;
-    iir_depth: [4, 5, 4], 2..=10, was unguided_depth;
-    hindsight_reduction: [2, 1, 2], 1..=6 or OFF;
-    hindsight_margin: [70, 67, 70], 0..=200;
+    probcut_margin: [148, 148, 148], 50..=400;
+    iir_depth: [5, 5, 5], 2..=10, was unguided_depth;
+    hindsight_reduction: [1, 1, 1], 1..=6 or OFF;
+    hindsight_margin: [67, 67, 67], 0..=200;
 
-    lmp_base: [7000, 5209, 5000], 800..=12000, was late_move_base;
-    lmp_growth: [1200, 979, 1000], 150..=1800, was late_move_growth;
-    futility_depth: [8, 8, 8], 1..=14;
-    futility_base: [260, 156, 200], 0..=500;
-    futility_margin: [80, 77, 90], 20..=200;
-    noisy_futility_depth: [5, 6, 5], 0..=10;
-    history_prune_margin: [2200, 2323, 2200], 400..=6000;
-    quiet_see_margin: [22, 20, 22], 4..=90, was quiet_exchange_margin;
-    noisy_see_margin: [95, 117, 95], 25..=220, was noisy_exchange_margin;
+    lmp_base: [1656, 2596, 3200], 800..=12000, was late_move_base;
+    lmp_growth: [1053, 1052, 1052], 150..=1800, was late_move_growth;
+    futility_depth: [7, 8, 8], 1..=14;
+    futility_base: [0, 61, 61], -100..=500;
+    futility_margin: [48, 77, 77], 20..=200;
+    noisy_futility_depth: [6, 6, 6], 0..=10;
+    history_prune_margin: [2724, 2724, 2724], 400..=6000;
+    quiet_see_margin: [34, 20, 20], 4..=90, was quiet_exchange_margin;
+    noisy_see_margin: [145, 117, 117], 25..=220, was noisy_exchange_margin;
     // The margin of delta pruning.
-    quiescence_futility: [320, 302, 250], 20..=500;
-    quiescence_see_margin: [30, 29, 30], 0..=220, was quiescence_exchange;
+    quiescence_futility: [262, 302, 302], 20..=500;
+    quiescence_see_margin: [47, 29, 29], 0..=220, was quiescence_exchange;
     quiescence_moves: [3, 3, 8], 1..=8;
     // How far a score above beta is drawn back to it.
-    quiescence_damping: [400, 449, 0], 0..=900;
-    fail_high_damping: [400, 354, 0], 0..=900;
+    quiescence_damping: [449, 449, 0], 0..=900;
+    fail_high_damping: [354, 354, 0], 0..=900;
 
-    singular_depth: [6, 5, 7], 3..=11;
-    singular_margin: [1200, 1162, 1200], 300..=3200;
-    double_extension_margin: [18, 27, 18], 0..=90;
-    triple_extension_margin: [120, 94, 400], 40..=400;
+    // These take effect where the variant has a policy net. Its logits are in 256ths.
+    policy_depth: [1, 1, 1], 1..=6 or OFF;
+    // The history that one logit is worth.
+    policy_order: [5520, 4824, 4824], 1000..=6500;
+    // The logit of a move that is reduced neither more nor less for it.
+    policy_centre: [-537, -646, -800], -1400..=0;
+    policy_prune_base: [1106, 1128, 1280], 300..=1800;
+    policy_prune_margin: [150, 117, 117], 40..=500;
+
+    singular_depth: [6, 5, 5], 3..=11;
+    singular_margin: [800, 1162, 1162], 300..=3200;
+    double_extension_margin: [27, 27, 27], 0..=90;
+    triple_extension_margin: [94, 94, 400], 40..=400;
     shallow_singular_depth: [5, 5, 0], 0..=8;
-    shallow_singular_margin: [30, 33, 30], 0..=120;
-    check_extension_depth: [0, 1, 0], 0..=10;
+    shallow_singular_margin: [49, 33, 30], 0..=120;
+    check_extension_depth: [2, 1, 1], 0..=10;
 
-    lmr_base: [200, 900, 800], -400..=1900, was reduction_base;
-    lmr_growth: [420, 406, 420], 150..=800, was reduction_growth;
-    lmr_noisy: [1000, 819, 1000], 0..=2400, was reduction_noisy;
-    lmr_pv: [1000, 975, 1000], 0..=2400, was reduction_pv;
-    lmr_cut_node: [900, 1288, 1300], 0..=2800, was reduction_cut_node;
-    lmr_not_improving: [600, 658, 600], 0..=1600, was reduction_worsening;
-    lmr_check: [900, 1023, 900], 0..=2200, was reduction_check;
-    lmr_noisy_tt_move: [700, 772, 700], 0..=1800, was reduction_noisy_hash_move;
-    lmr_cutoff_count: [600, 639, 600], 0..=1600, was reduction_refuted_children;
-    lmr_tt_fail_low: [500, 633, 0], 0..=1600;
-    lmr_history: [170, 153, 170], 20..=420, was reduction_history;
-    lmr_correction: [12, 13, 12], 0..=40, was reduction_doubt;
-    lmr_deeper_margin: [45, 52, 45], 5..=140, was deeper_margin;
-    lmr_shallower_margin: [8, 11, 8], 0..=40, was shallower_margin;
+    lmr_base: [842, 962, 962], -400..=1900, was reduction_base;
+    lmr_growth: [319, 365, 365], 150..=800, was reduction_growth;
+    lmr_noisy: [501, 568, 568], 0..=2400, was reduction_noisy;
+    lmr_pv: [1048, 975, 975], 0..=2400, was reduction_pv;
+    lmr_cut_node: [1502, 1288, 1288], 0..=2800, was reduction_cut_node;
+    lmr_not_improving: [658, 658, 658], 0..=1600, was reduction_worsening;
+    lmr_check: [665, 1023, 1023], 0..=2200, was reduction_check;
+    lmr_noisy_tt_move: [627, 746, 746], 0..=1800, was reduction_noisy_hash_move;
+    lmr_cutoff_count: [693, 639, 639], 0..=1600, was reduction_refuted_children;
+    lmr_tt_fail_low: [633, 633, 0], 0..=1600;
+    lmr_history: [145, 145, 145], 20..=420, was reduction_history;
+    lmr_policy: [587, 702, 702], 0..=1400;
+    lmr_policy_cap: [3000, 3000, 2000], 500..=6000;
+    lmr_correction: [13, 13, 13], 0..=40, was reduction_doubt;
+    lmr_deeper_margin: [52, 52, 52], 5..=140, was deeper_margin;
+    lmr_shallower_margin: [11, 11, 11], 0..=40, was shallower_margin;
 
-    history_bonus: [130, 165, 130], 30..=320;
-    history_bonus_cap: [1200, 1170, 1200], 400..=2600;
-    history_malus: [130, 126, 130], 30..=320;
-    history_malus_cap: [1000, 1039, 1000], 300..=2600;
-    history_fail_low: [500, 579, 500], 0..=1600;
-    history_fail_low_butterfly: [400, 670, 400], 0..=1600, was history_fail_low_squares;
-    history_re_search: [600, 636, 0], 0..=1600;
+    history_bonus: [165, 165, 165], 30..=320;
+    history_bonus_cap: [1170, 1170, 1170], 400..=2600;
+    history_malus: [126, 126, 126], 30..=320;
+    history_malus_cap: [1039, 1039, 1039], 300..=2600;
+    history_fail_low: [579, 579, 579], 0..=1600;
+    history_fail_low_butterfly: [670, 670, 670], 0..=1600, was history_fail_low_squares;
+    history_re_search: [636, 636, 0], 0..=1600;
     // The history bonus for each centipawn that a quiet move gained in static evaluation.
-    history_gain: [10, 11, 10], 0..=40;
-    history_tempo: [25, 18, 25], 0..=80;
-    order_check_bonus: [3000, 3648, 3000], 0..=7000;
-    order_escape_bonus: [4000, 4656, 4000], 0..=9000;
-    correction_pawns: [14, 11, 14], 0..=40;
-    correction_pieces: [11, 13, 11], 0..=40;
-    correction_last_move: [8, 13, 8], 0..=40;
-    correction_last_moves: [10, 11, 0], 0..=40;
-    correction_threats: [10, 11, 0], 0..=40;
+    history_gain: [11, 11, 11], 0..=40;
+    history_tempo: [18, 18, 18], 0..=80;
+    order_check_bonus: [3648, 3648, 3648], 0..=7000;
+    order_escape_bonus: [4656, 4656, 4656], 0..=9000;
+    correction_pawns: [11, 11, 11], 0..=40;
+    correction_pieces: [13, 13, 13], 0..=40;
+    correction_last_move: [13, 13, 13], 0..=40;
+    correction_last_moves: [11, 11, 0], 0..=40;
+    correction_threats: [11, 11, 0], 0..=40;
 
     proof_score: [3000, 3000, 3000], 1000..=6000;
     // The centipawns short of `proof_score` that double a position's first proof number.

@@ -1,5 +1,5 @@
 //! Staged move ordering: the TT move, good captures, the killer, quiet moves and bad captures, each generated only
-//! when the earlier ones have failed to cut.
+//! when the earlier ones have failed to cut. Quiet moves are ranked by history, and by the policy net if there is one.
 
 use super::{
     Params,
@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     chess::{Move, MoveList, Position},
+    engine::policy::PolicyNet,
     platform::cpu::Cpu,
 };
 
@@ -28,6 +29,7 @@ pub struct MovePicker<'a> {
     tt_move: Move,
     killer: Move,
     skips_quiets: bool,
+    policy: Option<&'a PolicyNet>,
     list: ScoredMoves<'a>,
     /// The captures that lose material, which wait until last.
     bad_noisy: MoveList,
@@ -36,14 +38,29 @@ pub struct MovePicker<'a> {
 
 impl<'a> MovePicker<'a> {
     #[inline(always)]
-    pub fn new(tt: Option<TtView<'a>>, tt_move: Move, killer: Move) -> Self {
+    pub fn new(tt: Option<TtView<'a>>, policy: Option<&'a PolicyNet>, tt_move: Move, killer: Move) -> Self {
         let (list, bad_noisy) = (ScoredMoves::new(tt), MoveList::new());
-        Self { stage: PickerStage::HashMove, tt_move, killer, skips_quiets: false, list, bad_noisy, next_bad: 0 }
+        Self {
+            stage: PickerStage::HashMove,
+            tt_move,
+            killer,
+            skips_quiets: false,
+            policy,
+            list,
+            bad_noisy,
+            next_bad: 0,
+        }
     }
 
     #[inline(always)]
     pub fn skip_quiets(&mut self) {
         self.skips_quiets = true;
+    }
+
+    /// The policy net's logit for the last move, if it has judged that.
+    #[inline(always)]
+    pub fn logit(&self) -> Option<i32> {
+        (self.policy.is_some() & (self.stage == PickerStage::Quiet)).then(|| self.list.last_logit())
     }
 
     /// Whether the last move was a capture that does not lose material.
@@ -119,7 +136,12 @@ impl<'a> MovePicker<'a> {
         }
         if self.stage == PickerStage::GenerateQuiet {
             self.stage = PickerStage::Quiet;
-            self.list.list_quiet(cpu, position, continuations, histories, params);
+            match self.policy {
+                Some(net) => {
+                    self.list.list_by_policy(cpu, position, continuations, histories, (net, params.policy_order));
+                }
+                None => self.list.list_quiet(cpu, position, continuations, histories, params),
+            }
         }
         while let Some(mv) = self.list.take_best() {
             if mv != self.tt_move && mv != self.killer {
@@ -151,7 +173,7 @@ mod tests {
             let candidates = [&expected, game.moves(), &[Move::NULL]].concat();
             let quiets: Vec<Move> = candidates.iter().copied().filter(|candidate| candidate.is_quiet()).collect();
             let tt = TranspositionTable::new(1).unwrap();
-            let mut picker = MovePicker::new(Some(tt.view()), *hash.get(&candidates), *killer.get(&quiets));
+            let mut picker = MovePicker::new(Some(tt.view()), PolicyNet::embedded(position.variant()), *hash.get(&candidates), *killer.get(&quiets));
             let continuations = [PieceTo::NONE; 2];
             let (histories, params) = (bytemuck::zeroed_box(), Params::for_board(position.rules().size));
             let mut given: Vec<Move> = std::iter::from_fn(|| picker.next(Portable, position, continuations, &histories, &params)).collect();

@@ -192,6 +192,10 @@ impl<C: Cpu> Worker<'_, C> {
             let allowed_loss = params.noisy_see_margin * depth;
             return !picker.gave_good_noisy() && !position.see_ge(candidate.mv, -allowed_loss);
         }
+        // Policy pruning: the net gives the move next to no chance of being the best.
+        if candidate.logit < -params.policy_prune_base - params.policy_prune_margin * depth {
+            return true;
+        }
         // History pruning.
         if candidate.history < -params.history_prune_margin * depth {
             return true;

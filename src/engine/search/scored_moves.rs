@@ -4,11 +4,12 @@ use arrayvec::ArrayVec;
 
 use super::{
     Params,
-    history::{Continuations, Histories},
+    history::{Continuations, Histories, PieceTo},
     tt::TtView,
 };
 use crate::{
     chess::{Bitboard, MAX_MOVES, Move, MoveSink, Position, Square, Stage},
+    engine::policy::{LOGIT, PolicyNet},
     platform::cpu::Cpu,
 };
 
@@ -17,6 +18,11 @@ type ScoredMove = u32;
 
 /// The list is scanned this many at a time, and padded with zeros.
 const LANES: usize = 8;
+
+/// The low bits of a score by the policy net keep the move's logit, in steps of this size from the lowest.
+const LOGIT_STEPS: i32 = 64;
+const LOGIT_STEP: i32 = LOGIT / 4;
+const LOWEST_LOGIT: i32 = -12 * LOGIT;
 
 pub struct ScoredMoves<'a> {
     /// Where the moves' positions will be looked up, if they will.
@@ -118,6 +124,45 @@ impl<'a> ScoredMoves<'a> {
         );
     }
 
+    /// Quiet moves by the policy net and by history. [`Self::last_logit`] then gives the net's part.
+    #[inline(always)]
+    pub fn list_by_policy(
+        &mut self,
+        cpu: impl Cpu,
+        position: &Position,
+        continuations: Continuations,
+        histories: &Histories,
+        (net, weight): (&PolicyNet, i32),
+    ) {
+        cpu.call(
+            self,
+            position,
+            (continuations, weight),
+            histories,
+            net,
+            #[inline(always)]
+            move |list, position, (continuations, weight), histories, net| {
+                let policy = net.look_at(position, continuations.map(PieceTo::arrival));
+                list.list(
+                    position,
+                    Stage::Quiet,
+                    #[inline(always)]
+                    |from| {
+                        let logit = policy.logits_from(cpu, from);
+                        let history = histories.quiet_from(position, continuations, from);
+                        #[inline(always)]
+                        move |mv: Move| score_with_logit(history(mv.to()), logit(mv.to()), weight)
+                    },
+                );
+            },
+        );
+    }
+
+    #[inline(always)]
+    pub fn last_logit(&self) -> i32 {
+        LOWEST_LOGIT + (self.last_taken >> 16) as i32 % LOGIT_STEPS * LOGIT_STEP
+    }
+
     /// The answers to a check, by history alone.
     #[inline(always)]
     pub fn list_evasions(
@@ -201,4 +246,12 @@ impl<'a> ScoredMoves<'a> {
         self.last_taken = highest.into_iter().fold(0, u32::max).wrapping_add(self.last_taken);
         Some(Move::from_bits(self.last_taken as u16))
     }
+}
+
+/// `weight` is the history that one logit is worth. The sum is quartered to fit its 16 bits.
+#[inline(always)]
+fn score_with_logit(history: i32, logit: i32, weight: i32) -> i32 {
+    let above_lowest = (logit - LOWEST_LOGIT).clamp(0, LOGIT_STEPS * LOGIT_STEP - 1);
+    let score = (history + ((above_lowest * weight) >> LOGIT.ilog2())) / 4;
+    score & -LOGIT_STEPS | (above_lowest >> LOGIT_STEP.ilog2())
 }

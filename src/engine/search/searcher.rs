@@ -27,6 +27,7 @@ use crate::{
     chess::{BoardSize, Game, is_win},
     engine::{
         eval::Evaluator,
+        policy::PolicyNet,
         tablebase::{Prober, Tablebase},
     },
     platform::{
@@ -135,6 +136,7 @@ impl Searcher {
             repetition_salt: self.repetition_salt.update(game),
             tb_hits: AtomicU64::new(probed_moves.len() as u64),
             evaluator: &Evaluator::for_variant(self.evaluator.clone(), game.position().variant()),
+            policy: PolicyNet::embedded(game.position().variant()),
             params,
             lmr: &LmrTable::new(&params),
             tt: self.tt.view(),

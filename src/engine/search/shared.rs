@@ -7,6 +7,7 @@ use crate::{
     chess::{Game, Score},
     engine::{
         eval::Evaluator,
+        policy::PolicyNet,
         tablebase::{ProbedMove, Prober},
     },
 };
@@ -16,6 +17,7 @@ pub struct SharedState<'a> {
     pub limits: &'a Limits,
     pub signals: &'a Signals,
     pub evaluator: &'a Evaluator,
+    pub policy: Option<&'a PolicyNet>,
     pub params: Params,
     pub lmr: &'a LmrTable,
     pub tt: TtView<'a>,

@@ -82,7 +82,7 @@ fn tactics_are_found_on_every_board() {
         ("2r2k/6/6/2N3/P5/K5 b", "c6c3"),
         ("2rr3k/pp3pp1/1nnqbN1p/3pN3/2pP4/2P3Q1/PPB4P/R4RK1 w", "g3g6"),
     ] {
-        assert_eq!(best_move(&search(fen, &depth(12))), expected, "{fen}");
+        assert_eq!(best_move(&search(fen, &Limits { nodes: Some(200_000), ..Limits::default() })), expected, "{fen}");
     }
 }
 

@@ -5,6 +5,10 @@ use std::time::Duration;
 use super::{Clock, Limits, Params, Signals};
 use crate::{chess::Score, platform::Instant};
 
+/// Kept on the clock against a stall of the machine. With a small increment, a long game would otherwise run it down
+/// to a few milliseconds.
+const RESERVE: Duration = Duration::from_millis(40);
+
 /// How settled the root is after an iteration.
 #[derive(Clone, Copy, Debug)]
 pub struct IterationStats {
@@ -69,7 +73,8 @@ impl TimeManager {
 fn divide(clock: Clock, params: &Params) -> (Duration, Duration) {
     let horizon = params.time_horizon as u32;
     let moves = clock.moves_to_go.map_or(horizon, |moves| moves.clamp(1, horizon));
-    let available = clock.remaining.saturating_sub(clock.overhead);
+    let left = clock.remaining.saturating_sub(clock.overhead);
+    let available = left.saturating_sub(RESERVE).max(left / 4);
     let pool = (available + clock.increment * (moves - 1)).saturating_sub(clock.overhead * (moves - 1));
     let soft = pool.max(available / 4) / moves;
     let ceiling = if moves == 1 { available * 3 / 4 } else { available / 2 };
@@ -96,6 +101,18 @@ mod tests {
                 let (soft, hard) = divide(clock(remaining, increment, moves_to_go), &PARAMS);
                 assert!(soft <= hard && hard <= Duration::from_millis(remaining.saturating_sub(10)) * 3 / 4);
             }
+        }
+    }
+
+    /// Moves take about twice their soft limit, since the last iteration runs on past it.
+    #[test]
+    fn a_long_game_with_a_small_increment_keeps_the_reserve() {
+        let mut clock = Clock { overhead: Duration::from_millis(5), ..clock(1000, 10, None) };
+        for _ in 0..300 {
+            let (soft, hard) = divide(clock, &PARAMS);
+            clock.remaining -= hard.min(2 * soft);
+            assert!(clock.remaining >= RESERVE, "{clock:?}");
+            clock.remaining += clock.increment;
         }
     }
 

@@ -13,6 +13,7 @@ const HEAD_BYTES: u64 = 4096;
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum FileKind {
     Net,
+    Policy,
     SelfPlayGames,
     Checkpoint,
     Table,
@@ -41,6 +42,7 @@ impl FileKind {
         let text = text.trim_start_matches('\u{FEFF}').trim_start();
         let starts = [
             ("SPRATNET", Self::Net),
+            ("SPRATPOL", Self::Policy),
             ("SPRATCHK", Self::Checkpoint),
             ("SPRATTBL", Self::Table),
             ("SPRG", Self::SelfPlayGames),
@@ -93,6 +95,7 @@ impl FileKind {
     fn description(self) -> &'static str {
         match self {
             Self::Net => "a net",
+            Self::Policy => "a policy net",
             Self::SelfPlayGames => "self-play games",
             Self::Checkpoint => "a training checkpoint",
             Self::Table => "an endgame table",

@@ -8,8 +8,6 @@ use crate::{
     engine::eval::nnue::features::Perspective,
 };
 
-/// One game in this many is held out for validation.
-const VALIDATION_STRIDE: u64 = 32;
 /// The second target is the search's score at this many times the scale. It keeps won positions in order where the
 /// first is flat.
 pub const WIDE_SCALE: f32 = 4.0;
@@ -101,7 +99,7 @@ impl Collector {
 
     pub fn add(&mut self, record: &SelfPlayGame) {
         let Labelling { scale, result_weight, lookahead, .. } = self.labelling;
-        let is_held_out = record.index % VALIDATION_STRIDE == VALIDATION_STRIDE - 1;
+        let is_held_out = record.is_held_out();
         let result = f32::from(record.half_points(Color::White)) / 2.0;
         let mut outlook = result;
         for (position, best, score) in record.plies().collect::<Vec<_>>().iter().rev() {

@@ -13,6 +13,7 @@ mod model;
 pub mod nets;
 mod optimiser;
 pub mod outcomes;
+pub mod policy;
 mod provenance;
 pub mod records;
 mod rehearsal;

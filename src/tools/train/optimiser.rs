@@ -2,7 +2,6 @@
 
 use rayon::prelude::*;
 
-use super::gradient::Gradient;
 use crate::{
     engine::eval::nnue::{MAX_OUTPUT_WEIGHT, QB},
     platform::cpu::{Cpu, InstructionSet, dispatch},
@@ -28,7 +27,14 @@ impl Optimiser {
         Self { means: vec![0.0; parameters], squares: vec![0.0; parameters], steps: 0 }
     }
 
-    pub fn step(&mut self, parameters: &mut [f32], gradient: &Gradient, rate: f32, weight_decay: f32) {
+    /// `read` fills a slice with the gradient of the parameters from an index on.
+    pub fn step(
+        &mut self,
+        parameters: &mut [f32],
+        read: impl Fn(usize, &mut [f32]) + Sync,
+        rate: f32,
+        weight_decay: f32,
+    ) {
         self.steps += 1;
         let warmed = |decay: f32| 1.0 - decay.powf(self.steps as f32);
         let (stride, kept) = (rate * warmed(SQUARE_DECAY).sqrt() / warmed(MEAN_DECAY), 1.0 - rate * weight_decay);
@@ -37,7 +43,7 @@ impl Optimiser {
         parameters.par_chunks_mut(RUN).zip(moments).enumerate().for_each(|(run, (parameters, (means, squares)))| {
             dispatch!(set, cpu => cpu.run(#[inline(always)] || {
                 let slopes = &mut [0.0; RUN][..parameters.len()];
-                gradient.read(run * RUN, slopes);
+                read(run * RUN, slopes);
                 update(parameters, slopes, means, squares, (stride, kept));
             }));
         });

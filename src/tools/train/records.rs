@@ -13,6 +13,8 @@ const VERSION: u8 = 3;
 const HEADER_BYTES: usize = 9;
 /// More than the longest game takes. It bounds the work that a false header can cause.
 const MAX_PAYLOAD_BYTES: usize = 1 << 17;
+/// One game in this many is held out for validation.
+const VALIDATION_STRIDE: u64 = 32;
 
 /// One game with the search's score of each position, which makes its labels model-labelled.
 #[derive(Clone, PartialEq, Debug)]
@@ -41,6 +43,10 @@ impl SelfPlayGame {
             next.play_unchecked(mv);
             (position, mv, score)
         })
+    }
+
+    pub fn is_held_out(&self) -> bool {
+        self.index % VALIDATION_STRIDE == VALIDATION_STRIDE - 1
     }
 
     /// 0, 1 or 2 for a loss, a draw or a win.

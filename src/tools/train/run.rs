@@ -17,6 +17,7 @@ use super::{
     model::Model,
     nets::{self, UnusableNet},
     outcomes::ResultCounts,
+    records::SelfPlayGame,
     rehearsal::Rehearsal,
     shard::{self, ShardError},
     trainer::{Trainer, TrainingSchedule},
@@ -117,7 +118,8 @@ impl TrainingRun {
         let checkpoint = output.is_file().then(|| Replacer::open(&path, FileKind::Checkpoint, &inputs)).transpose()?;
         let threads = parallel::threads(settings.threads).map_err(TrainingError::Threads)?;
 
-        let (variant, outcomes) = settings.survey(on_damage)?;
+        let mut outcomes = ResultCounts::default();
+        let variant = variant_of_games(&settings.files, settings.variant, on_damage, |game| outcomes.add(&game))?;
         let parent = settings.parent.as_ref().map(|path| nets::read(path, variant)).transpose()?;
         let trainer = Trainer::new(settings.first_model(variant, parent.as_ref())?);
         let &TrainingSettings { mut schedule, result_weight, lookahead, copies, .. } = settings;
@@ -210,26 +212,31 @@ impl TrainingRun {
     }
 }
 
-impl TrainingSettings {
-    /// The games' variant, and how their scores predict their results.
-    fn survey(&self, on_damage: impl FnMut(&Path, usize)) -> Result<(Variant, ResultCounts), TrainingError> {
-        let (mut outcomes, mut variants) = (ResultCounts::default(), Vec::new());
-        shard::read_all(&self.files, on_damage, |game| {
-            outcomes.add(&game);
-            if !variants.iter().any(|&known| share_a_net(known, game.start.variant())) {
-                variants.push(game.start.variant());
-            }
-        })?;
-        match variants[..] {
-            [first, second, ..] if first.size() == second.size() => Err(TrainingError::MixedRules(first, second)),
-            [first, second, ..] => Err(TrainingError::MixedBoards(first.size(), second.size())),
-            _ => match self.variant.filter(|&wanted| !share_a_net(variants[0], wanted)) {
-                Some(wanted) => Err(TrainingError::OtherVariant(variants[0].contrast(wanted))),
-                None => Ok((variants[0], outcomes)),
-            },
+/// Shows every game to `visit`, and returns the one variant that they are of, which must be the `wanted` one if given.
+pub fn variant_of_games(
+    files: &[PathBuf],
+    wanted: Option<Variant>,
+    on_damage: impl FnMut(&Path, usize),
+    mut visit: impl FnMut(SelfPlayGame),
+) -> Result<Variant, TrainingError> {
+    let mut variants = Vec::new();
+    shard::read_all(files, on_damage, |game| {
+        if !variants.iter().any(|&known| share_a_net(known, game.start.variant())) {
+            variants.push(game.start.variant());
         }
+        visit(game);
+    })?;
+    match variants[..] {
+        [first, second, ..] if first.size() == second.size() => Err(TrainingError::MixedRules(first, second)),
+        [first, second, ..] => Err(TrainingError::MixedBoards(first.size(), second.size())),
+        _ => match wanted.filter(|&wanted| !share_a_net(variants[0], wanted)) {
+            Some(wanted) => Err(TrainingError::OtherVariant(variants[0].contrast(wanted))),
+            None => Ok(variants[0]),
+        },
     }
+}
 
+impl TrainingSettings {
     fn first_model(&self, variant: Variant, parent: Option<&Weights>) -> Result<Model, TrainingError> {
         let usual = parent.map_or(Shape::new(variant, 128, 4), |net| net.shape);
         let shape = Shape::new(variant, self.width.unwrap_or(usual.width), self.buckets.unwrap_or(usual.buckets));

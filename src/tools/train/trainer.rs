@@ -27,8 +27,11 @@ pub struct TrainingSchedule {
 impl TrainingSchedule {
     /// For the batch of this number, in an epoch of this many samples.
     pub fn rate_at(&self, epochs_done: u32, number: usize, samples: usize) -> f32 {
-        let epoch = epochs_done as f32 + (number * self.batch) as f32 / samples as f32;
-        self.rate * (0.505 + 0.495 * (PI * epoch / self.epochs as f32).cos())
+        self.rate_after(epochs_done as f32 + (number * self.batch) as f32 / samples as f32)
+    }
+
+    pub fn rate_after(&self, epochs: f32) -> f32 {
+        self.rate * (0.505 + 0.495 * (PI * epochs / self.epochs as f32).cos())
     }
 }
 
@@ -62,7 +65,13 @@ impl Trainer {
                 for batch in batches.chunks(schedule.batch) {
                     total += gradient.compute(&self.model.parameters, samples, batch);
                     let rate = schedule.rate_at(self.epochs_done, number, samples.len());
-                    self.optimiser.step(&mut self.model.parameters, &gradient, rate, schedule.weight_decay);
+                    self.optimiser.step(
+                        &mut self.model.parameters,
+                        #[inline(always)]
+                        |start, slopes| gradient.read(start, slopes),
+                        rate,
+                        schedule.weight_decay,
+                    );
                     number += 1;
                 }
             });

@@ -25,16 +25,16 @@ fn unpack(bytes: &[u8]) -> Arc<Net> {
 }
 
 /// A shipped net also serves its rules from any other start position.
-fn shipped_for(variant: Variant) -> Option<usize> {
+pub fn shipped_for(shipped: &[(Variant, &[u8])], variant: Variant) -> Option<usize> {
     let kin = if variant.plays_like(Variant::MINICHESS) { Variant::GARDNER } else { variant };
-    SHIPPED.iter().position(|&(own, _)| kin.plays_like(own))
+    shipped.iter().position(|&(own, _)| kin.plays_like(own))
 }
 
 impl Weights {
     /// Marked as a net for `variant`.
     pub fn embedded(variant: Variant) -> Option<Self> {
         let given = GIVEN.and_then(|bytes| Self::from_bytes(bytes).ok()?.for_variant(variant).ok());
-        let weights = given.or_else(|| Self::from_bytes(SHIPPED[shipped_for(variant)?].1).ok())?;
+        let weights = given.or_else(|| Self::from_bytes(SHIPPED[shipped_for(&SHIPPED, variant)?].1).ok())?;
         Some(Self { shape: Shape::new(variant, weights.shape.width, weights.shape.buckets), ..weights })
     }
 }
@@ -45,6 +45,8 @@ impl Net {
         static GIVEN_NET: OnceLock<Option<Arc<Net>>> = OnceLock::new();
         static NETS: [OnceLock<Arc<Net>>; SHIPPED.len()] = [const { OnceLock::new() }; _];
         let given = GIVEN_NET.get_or_init(|| GIVEN.map(unpack)).as_ref().filter(|net| net.shape.serves(variant));
-        given.or_else(|| shipped_for(variant).map(|at| NETS[at].get_or_init(|| unpack(SHIPPED[at].1)))).cloned()
+        given
+            .or_else(|| shipped_for(&SHIPPED, variant).map(|at| NETS[at].get_or_init(|| unpack(SHIPPED[at].1))))
+            .cloned()
     }
 }

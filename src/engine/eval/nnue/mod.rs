@@ -7,6 +7,7 @@ pub mod features;
 mod file;
 
 pub use accumulators::Accumulators;
+pub use embedded::shipped_for;
 pub use file::NetError;
 
 use crate::{

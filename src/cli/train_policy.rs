@@ -1,0 +1,62 @@
+use std::{
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::Result;
+
+use super::{progress, train::warn_of_damage};
+use crate::{
+    chess::notation::Dialect,
+    platform::files::{FileKind, Replacer},
+    tools::{
+        parallel,
+        train::{
+            policy::PolicyTrainer,
+            run::{TrainingError, variant_of_games},
+            trainer::TrainingSchedule,
+        },
+    },
+};
+
+/// Train a policy net, which orders the search's quiet moves, on self-play games
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  sprat train-policy --output 5x5.policy gardner-1.games gardner-2.games")]
+pub struct TrainPolicyArguments {
+    /// Files from `sprat datagen`, all for one variant
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
+
+    /// The policy net to write
+    #[arg(short, long)]
+    output: PathBuf,
+
+    #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: u32,
+}
+
+impl TrainPolicyArguments {
+    pub fn run(self, dialect: Option<Dialect>) -> Result<ExitCode> {
+        let inputs: Vec<&Path> = self.files.iter().map(PathBuf::as_path).collect();
+        let output = Replacer::open(&self.output, FileKind::Policy, &inputs)?;
+        let mut games = Vec::new();
+        variant_of_games(&self.files, dialect.map(|dialect| dialect.variant), warn_of_damage, |game| games.push(game))?;
+        let schedule =
+            TrainingSchedule { epochs: self.epochs, batch: 2048, rate: 0.004, weight_decay: 0.02, huber: 1.0, seed: 1 };
+        let mut trainer = PolicyTrainer::new(games, schedule).ok_or(TrainingError::TooFewGames)?;
+        let (mut out, bar) = (io::stdout(), progress::bar(u64::from(self.epochs) * trainer.games() as u64, "games"));
+        // The optimiser's steps are too short to repay waking other threads.
+        let thread = parallel::threads(1)?;
+        for epoch in 1..=self.epochs {
+            thread.install(|| trainer.run_epoch(|games| bar.inc(games as u64)));
+            let validation = trainer.validate();
+            let (loss, hits) = (validation.loss, 100.0 * validation.accuracy);
+            bar.suspend(|| writeln!(out, "epoch {epoch}: validation loss {loss:.4}, best move first in {hits:.1}%"))?;
+        }
+        bar.finish_and_clear();
+        output.write(trainer.weights().to_bytes())?;
+        writeln!(out, "wrote {}", self.output.display())?;
+        Ok(ExitCode::SUCCESS)
+    }
+}

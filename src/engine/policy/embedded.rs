@@ -1,0 +1,25 @@
+//! The policy nets inside the binary.
+
+use std::sync::OnceLock;
+
+use super::{PolicyNet, PolicyWeights};
+use crate::{chess::Variant, engine::eval::nnue::shipped_for};
+
+const SHIPPED: [(Variant, &[u8]); 4] = [
+    (Variant::GARDNER, include_bytes!("nets/5x5.policy")),
+    (Variant::CHESS_5X6, include_bytes!("nets/5x6.policy")),
+    (Variant::LOS_ALAMOS, include_bytes!("nets/6x6.policy")),
+    (Variant::CHESS, include_bytes!("nets/8x8.policy")),
+];
+
+impl PolicyNet {
+    /// Unpacked on first use, which keeps the start quick.
+    pub fn embedded(variant: Variant) -> Option<&'static Self> {
+        static NETS: [OnceLock<PolicyNet>; SHIPPED.len()] = [const { OnceLock::new() }; _];
+        let at = shipped_for(&SHIPPED, variant)?;
+        Some(NETS[at].get_or_init(|| {
+            let weights = PolicyWeights::from_bytes(SHIPPED[at].1, variant.size());
+            Self::new(&weights.expect("an embedded policy net is whole, and for its board"))
+        }))
+    }
+}
