@@ -61,7 +61,8 @@ fn the_last_match_tells_ruinous_values_from_the_engines_own() {
     let folder = folder();
     with_values(&folder, "same", "");
     let ruinous = r#""rfp_margin": 15, "rfp_improving": 140, "early_rfp_margin": 0, "early_rfp_depth": 6, "lmp_base": 800,
-        "lmp_growth": 150, "futility_base": 0, "futility_margin": 20, "quiescence_futility": 20"#;
+        "lmp_growth": 150, "futility_base": -100, "futility_margin": 20, "quiescence_futility": 20, "razor_margin": 60,
+        "policy_prune_base": 300, "policy_prune_margin": 40, "quiescence_moves": 1"#;
     with_values(&folder, "ruinous", ruinous);
     let result = |name| {
         run(&folder, &format!("tune --variant gardner --nodes 500 --games 0 --match-games 100 {name}")).pop().unwrap()
