@@ -47,7 +47,7 @@ const ROOT_TIME_SHARE: f64 = 0.5;
 const MIN_ROOT_LOOKUPS: u64 = 500;
 
 pub struct Searcher {
-    tt: TranspositionTable,
+    pub(super) tt: TranspositionTable,
     repetition_salt: RepetitionSalt,
     /// One for each thread.
     threads: Vec<ThreadData>,

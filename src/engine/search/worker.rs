@@ -11,7 +11,7 @@ use super::{
     tt::TtView,
 };
 use crate::{
-    chess::{DRAW, MAX_EVAL, Move, PieceKind, Position, Score},
+    chess::{DRAW, DirtyPieces, MAX_EVAL, Move, PieceKind, Position, Score},
     engine::{
         eval::EvalStack,
         tablebase::{Prober, UNSURE_WIN},
@@ -115,18 +115,30 @@ impl<'a, C: Cpu> Worker<'a, C> {
         }
     }
 
-    /// Makes a move in a copy of the position at `ply`, which counts as one node. The NNUE is updated at once, since
-    /// that fills the wait for the TT's entry.
+    /// Makes a move in a copy of the position at `ply`. The NNUE is updated at once, since that fills the wait for the
+    /// TT's entry.
     #[inline(always)]
     pub fn play(&mut self, position: &mut Position, ply: usize, mv: Move) {
+        let change = self.play_on_board(position, ply, mv);
+        self.update_evaluation(position, ply + 1, change);
+    }
+
+    /// This counts as one node. Nothing at or below it can be evaluated before [`Self::update_evaluation`].
+    #[inline(always)]
+    pub fn play_on_board(&mut self, position: &mut Position, ply: usize, mv: Move) -> DirtyPieces {
         let entry = self.stack.at(ply);
         (entry.played, entry.piece_to) = (mv, PieceTo::of(position, mv));
         let change = position.play_on(self.cpu, mv);
-        self.evaluator.update(self.cpu, position, ply + 1, Some(&change));
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();
         }
+        change
+    }
+
+    #[inline(always)]
+    pub fn update_evaluation(&mut self, position: &Position, ply: usize, change: DirtyPieces) {
+        self.evaluator.update(self.cpu, position, ply, Some(&change));
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use super::{
     status::{HOPELESS, Mate, ProofStatus},
 };
 use crate::{
-    chess::{Bitboard, MoveList, Position, Score, Stage, is_decisive, plies_to_mate},
+    chess::{Bitboard, DirtyPieces, MoveList, Position, Score, Stage, is_decisive, plies_to_mate},
     engine::search::node::NonPv,
     platform::cpu::Cpu,
 };
@@ -14,8 +14,9 @@ use crate::{
 const SCORES: [Score; 2] = [-1000, 6000];
 
 impl<C: Cpu> ProofSearch<'_, '_, C> {
+    /// Most positions have been seen before, so the evaluation follows the move's `change` only if it is needed.
     #[inline(always)]
-    pub(super) fn first_look(&mut self, position: &Position, ply: usize) -> ProofStatus {
+    pub(super) fn first_look(&mut self, position: &Position, ply: usize, change: DirtyPieces) -> ProofStatus {
         let (attacks, room) = (self.attacks(ply), self.plies - ply);
         let moves = position.count_legal_moves_on(self.worker.cpu);
         if moves == 0 && position.in_check() && !attacks {
@@ -39,11 +40,13 @@ impl<C: Cpu> ProofSearch<'_, '_, C> {
         if let Some(mate) = self.proof_table.mate(position, room) {
             return ProofStatus::Proven(mate);
         }
-        ProofStatus::Open(
-            self.proof_table
-                .cost(position, self.cost_room(ply))
-                .unwrap_or_else(|| self.guess_cost(position, ply, moves)),
-        )
+        ProofStatus::Open(self.proof_table.cost(position, self.cost_room(ply)).unwrap_or_else(
+            #[inline(always)]
+            || {
+                self.worker.update_evaluation(position, ply, change);
+                self.guess_cost(position, ply, moves)
+            },
+        ))
     }
 
     /// A proof shrinks by a steady factor as the attacker's lead grows, and has a part for each move of the defender.

@@ -27,7 +27,7 @@ pub type Branches = ArrayVec<Branch, MAX_MOVES>;
 
 impl<C: Cpu> ProofSearch<'_, '_, C> {
     #[inline(always)]
-    pub(super) fn combine(&self, branches: &[Branch], ply: usize) -> ProofStatus {
+    fn combine(&self, branches: &[Branch], ply: usize) -> ProofStatus {
         let statuses = branches.iter().map(|branch| branch.status);
         if self.attacks(ply) { ProofStatus::any(statuses) } else { ProofStatus::all(statuses) }
     }
@@ -62,8 +62,8 @@ impl<C: Cpu> ProofSearch<'_, '_, C> {
                 }
                 for &mv in &moves {
                     let mut child = *position;
-                    self.worker.play(&mut child, ply, mv);
-                    let status = self.first_look(&child, ply + 1).before(&child);
+                    let change = self.worker.play_on_board(&mut child, ply, mv);
+                    let status = self.first_look(&child, ply + 1, change).before(&child);
                     branches.push(Branch { mv, status });
                     if self.attacks(ply) && status.mate().is_some_and(|mate| mate.plies <= QUICK_PLIES) {
                         break;

@@ -88,7 +88,7 @@ impl<'w, 'a, C: Cpu> ProofSearch<'w, 'a, C> {
         }
         let mut lines = vec![None; branches.len()];
         loop {
-            let mate = self.combine(&branches, ply).mate().filter(|_| !self.gives_up())?;
+            let mate = self.work_on(position, ply, HOPELESS, &mut branches).mate().filter(|_| !self.gives_up())?;
             let is_longest = |index: &usize| branches[*index].status.mate().is_some_and(|own| own.plies == mate.plies);
             let chosen = (0..branches.len()).filter(is_longest).max_by_key(|&index| lines[index].is_some())?;
             if let Some(line) = lines[chosen].take() {
@@ -98,7 +98,11 @@ impl<'w, 'a, C: Cpu> ProofSearch<'w, 'a, C> {
                 return Some((mate, line));
             }
             let child = self.step_to(position, ply, branches[chosen].mv);
-            let (mate, mut line) = self.longest_defence(&child, ply + 1)?;
+            // A stored proof may lead back to a position of this line, and the attacker then needs another move.
+            let Some((mate, mut line)) = self.longest_defence(&child, ply + 1) else {
+                branches[chosen].status = ProofStatus::Open(HOPELESS);
+                continue;
+            };
             line.push(branches[chosen].mv);
             (branches[chosen].status, lines[chosen]) = (ProofStatus::Proven(mate).before(&child), Some(line));
         }

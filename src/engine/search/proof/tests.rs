@@ -2,6 +2,7 @@ use std::sync::{Arc, LazyLock};
 
 use proptest::prelude::*;
 
+use super::{Mate, ProofStatus, ProofTable};
 use crate::{
     chess::{
         Game, Piece, Position, Score, Setup, Variant,
@@ -76,6 +77,17 @@ fn a_proof_finds_a_mate_far_beyond_the_depth_for_either_side() {
         assert!(is_mate(best.score) && best.score.signum() == sign, "{moves}");
         assert!(best.moves.len() > best.depth as usize + 10, "{best:?}");
     }
+}
+
+#[test]
+fn a_stored_proof_that_ends_in_a_draw_gives_way_to_another() {
+    let fen = "6/6/3k2/6/6/K1R3 w";
+    let (mut searcher, start) = (Searcher::new(4).unwrap(), game(fen, ""));
+    let claim = ProofStatus::Proven(Mate { plies: 2, quiet_plies: 2 });
+    ProofTable::new(searcher.tt.view(), &start, true).write(game(fen, "c1c4").position(), 0, claim, u64::MAX);
+    let best = searcher.search(&start, &Limits { mate: Some(100), ..Limits::default() }).best().clone();
+    check_line(&start, &best);
+    assert!(is_mate(best.score) && best.moves.len() > best.depth as usize + 10, "{best:?}");
 }
 
 #[test]
