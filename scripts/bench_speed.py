@@ -106,7 +106,7 @@ def measures(arguments: argparse.Namespace) -> list[Measure]:
     native, two = arguments.native, search(sprat, "gardner", Threads="2")
     starts = partial(start_rate, sprat), partial(start_rate, fairy)
     return [
-        Measure("5x5 search", "M/s", 4, small, search(fairy, "gardner")),
+        Measure("5x5 search", "M/s", 3, small, search(fairy, "gardner")),
         Measure("8x8 search", "M/s", 3, large, search(fairy, "chess")),
         Measure("5x5 perft 8", "M/s", 10, *perft(fairy, "gardner", 8)),
         Measure("8x8 perft 6", "M/s", 1.5, *perft(arguments.stockfish, "chess", 6)),

@@ -112,25 +112,25 @@ tunables! {
     hindsight_reduction: [1, 1, 1], 1..=6 or OFF;
     hindsight_margin: [67, 67, 67], 0..=200;
 
-    lmp_base: [2600, 2596, 3200], 800..=12000, was late_move_base;
+    lmp_base: [7000, 2596, 3200], 800..=12000, was late_move_base;
     lmp_growth: [1053, 1052, 1052], 150..=1800, was late_move_growth;
     futility_depth: [7, 8, 8], 1..=14;
-    futility_base: [40, 61, 61], -100..=500;
-    futility_margin: [48, 77, 77], 20..=200;
+    futility_base: [260, 61, 61], -100..=500;
+    futility_margin: [80, 77, 77], 20..=200;
     noisy_futility_depth: [6, 6, 6], 0..=10;
     history_prune_margin: [2724, 2724, 2724], 400..=6000;
     quiet_see_margin: [34, 20, 20], 4..=90, was quiet_exchange_margin;
     noisy_see_margin: [145, 117, 117], 25..=220, was noisy_exchange_margin;
     // The margin of delta pruning.
-    quiescence_futility: [262, 302, 302], 20..=500;
-    quiescence_see_margin: [47, 29, 29], 0..=220, was quiescence_exchange;
-    quiescence_moves: [3, 3, 8], 1..=8;
+    quiescence_futility: [400, 302, 302], 20..=500;
+    quiescence_see_margin: [150, 29, 29], 0..=220, was quiescence_exchange;
+    quiescence_moves: [8, 3, 8], 1..=8;
     // How far a score above beta is drawn back to it.
     quiescence_damping: [449, 449, 0], 0..=900;
     fail_high_damping: [354, 354, 0], 0..=900;
 
     // These take effect where the variant has a policy net. Its logits are in 256ths.
-    policy_depth: [3, 1, 1], 1..=6 or OFF;
+    policy_depth: [4, 1, 1], 1..=6 or OFF;
     // The history that one logit is worth.
     policy_order: [5520, 4824, 4824], 1000..=6500;
     // The logit of a move that is reduced neither more nor less for it.
