@@ -50,10 +50,10 @@ fn a_stored_run_is_whole_however_it_was_saved_and_goes_on() {
         .unwrap();
     assert_eq!(run(&folder, &format!("{command} saved")), lines);
 
-    let further = run(&folder, &format!("{TUNE} --games 48 --match-games 0 --only LMR_base,razor stored"));
+    let further = run(&folder, &format!("{TUNE} --games 160 --match-games 0 --only LMR_base,razor stored"));
     let moved: Vec<_> = further.iter().filter(|line| !lines.contains(line)).map(|line| &line[..5]).collect();
     assert_eq!(moved, ["razor", "lmr_b"]);
-    assert!(text(&folder, "stored").contains("\"games\": 48"));
+    assert!(text(&folder, "stored").contains("\"games\": 160"));
 }
 
 #[test]
