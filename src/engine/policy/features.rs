@@ -2,7 +2,7 @@
 
 use crate::{
     chess::{Bitboard, BoardSize, Piece, PieceKind, PieceSquare, Position, Square, attacks},
-    engine::eval::nnue::features::{self, PERSPECTIVES, Perspective},
+    engine::eval::nnue::features::{self, InputTable, Perspective},
 };
 
 /// A square is safe, attacked, or attacked by a cheaper piece, and has a friendly piece's support or not.
@@ -11,32 +11,27 @@ const DANGERS: usize = 3 * 2;
 const CONTEXTS: usize = 3 * DANGERS;
 
 /// The order of a net's rows, which `docs/training.md` lists.
-#[derive(PartialEq, Eq)]
 pub struct PolicyLayout {
-    /// The NNUE's input for each piece and square, or `count` for none.
-    inputs: Box<[[u16; PieceSquare::COUNT]; PERSPECTIVES]>,
+    inputs: InputTable,
     count: usize,
 }
 
 impl PolicyLayout {
     pub fn new(size: BoardSize) -> Self {
-        let count = features::count(size);
-        let mut inputs = Box::new([[count as u16; PieceSquare::COUNT]; PERSPECTIVES]);
-        for (perspective, piece, input) in features::all(size) {
-            inputs[perspective.index()][piece.index()] = input as u16;
-        }
-        Self { inputs, count }
+        Self { inputs: features::input_table(size), count: features::count(size) }
     }
+}
 
-    /// The rows before this one are summed into the hidden layer, and the others are output weights.
-    #[inline(always)]
-    pub fn first_output_row(&self) -> usize {
-        5 * self.count + 1
-    }
+/// Of a net with this many NNUE inputs. The rows before it are summed into the hidden layer, and the others are output
+/// weights.
+#[inline(always)]
+pub fn first_output_row(inputs: usize) -> usize {
+    5 * inputs + 1
+}
 
-    pub fn rows(&self) -> usize {
-        self.first_output_row() + self.count + PieceKind::ALL.len() * CONTEXTS
-    }
+pub fn rows(size: BoardSize) -> usize {
+    let inputs = features::count(size);
+    first_output_row(inputs) + inputs + PieceKind::ALL.len() * CONTEXTS
 }
 
 /// What the rows of one position depend on.
@@ -58,10 +53,10 @@ impl<'a> PolicyFeatures<'a> {
             position,
             inputs: &layout.inputs[Perspective::of(position, position.side_to_move()).index()],
             count: layout.count,
-            first_output_row: layout.first_output_row(),
+            first_output_row: first_output_row(layout.count),
             reach: own_reach(position),
             reach_of_cheaper_enemies: position.reach_of_cheaper_enemies(),
-            checks: position.checking_squares(!Bitboard::EMPTY),
+            checks: position.checking_squares(Bitboard::ALL),
         }
     }
 

@@ -1,6 +1,6 @@
 //! The policy file, as `docs/training.md` lays it out.
 
-use super::{PolicyWeights, WIDTH, features::PolicyLayout};
+use super::{PolicyWeights, WIDTH, features};
 use crate::chess::BoardSize;
 
 const MAGIC: &[u8; 8] = b"SPRATPOL";
@@ -14,7 +14,7 @@ impl PolicyWeights {
     /// `None` unless the bytes are a whole policy net for this board.
     pub fn from_bytes(bytes: &[u8], size: BoardSize) -> Option<Self> {
         let values = bytes.strip_prefix(header(size).as_slice())?;
-        (values.len() == PolicyLayout::new(size).rows() * WIDTH)
+        (values.len() == features::rows(size) * WIDTH)
             .then(|| Self { size, values: bytemuck::cast_slice(values).to_vec() })
     }
 

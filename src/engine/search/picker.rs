@@ -167,13 +167,14 @@ mod tests {
         #![proptest_config(seeded(300))]
 
         #[test]
-        fn every_legal_move_comes_exactly_once(game in random_games(), hash: Index, killer: Index) {
+        fn every_legal_move_comes_exactly_once(game in random_games(), hash: Index, killer: Index, by_policy: bool) {
             let position = game.position();
             let mut expected = position.legal_moves().to_vec();
             let candidates = [&expected, game.moves(), &[Move::NULL]].concat();
             let quiets: Vec<Move> = candidates.iter().copied().filter(|candidate| candidate.is_quiet()).collect();
             let tt = TranspositionTable::new(1).unwrap();
-            let mut picker = MovePicker::new(Some(tt.view()), PolicyNet::embedded(position.variant()), *hash.get(&candidates), *killer.get(&quiets));
+            let policy = PolicyNet::embedded(position.variant()).filter(|_| by_policy);
+            let mut picker = MovePicker::new(Some(tt.view()), policy, *hash.get(&candidates), *killer.get(&quiets));
             let continuations = [PieceTo::NONE; 2];
             let (histories, params) = (bytemuck::zeroed_box(), Params::for_board(position.rules().size));
             let mut given: Vec<Move> = std::iter::from_fn(|| picker.next(Portable, position, continuations, &histories, &params)).collect();

@@ -17,7 +17,7 @@ use crate::{
     chess::PieceSquare,
     engine::eval::nnue::{
         Shape,
-        features::{self, PERSPECTIVES},
+        features::{self, InputTable},
     },
     platform::cpu::{Cpu, InstructionSet, LANES, dispatch},
 };
@@ -38,8 +38,7 @@ struct NetLayout {
     shape: Shape,
     set: InstructionSet,
     huber: f32,
-    /// For each perspective and piece, its input's row.
-    rows: Box<[[u16; PieceSquare::COUNT]; PERSPECTIVES]>,
+    rows: InputTable,
     /// For each number of pieces.
     buckets: [usize; 65],
 }
@@ -74,10 +73,7 @@ struct StripeWork {
 
 impl Gradient {
     pub fn new(shape: Shape, huber: f32) -> Self {
-        let mut rows = Box::new([[0; PieceSquare::COUNT]; PERSPECTIVES]);
-        for (perspective, piece, input) in features::all(shape.size) {
-            rows[perspective.index()][piece.index()] = input as u16;
-        }
+        let rows = features::input_table(shape.size);
         let buckets = std::array::from_fn(|pieces| shape.bucket(pieces));
         Self {
             layout: NetLayout { shape, set: InstructionSet::best(), huber, rows, buckets },

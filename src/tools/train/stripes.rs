@@ -32,8 +32,8 @@ fn transpose(values: &mut [f32], rows: usize, columns: usize) {
 }
 
 #[inline(always)]
-pub fn add(sums: &mut Chunk, other: &Chunk) {
-    for lane in 0..LANES {
+pub fn add<const LENGTH: usize>(sums: &mut [f32; LENGTH], other: &[f32; LENGTH]) {
+    for lane in 0..LENGTH {
         sums[lane] += other[lane];
     }
 }

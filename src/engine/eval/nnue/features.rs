@@ -51,6 +51,17 @@ pub fn all(size: BoardSize) -> impl Iterator<Item = (Perspective, PieceSquare, u
     })
 }
 
+/// [`all`] as a table by perspective and piece. What stands for no piece has the input [`count`].
+pub type InputTable = Box<[[u16; PieceSquare::COUNT]; PERSPECTIVES]>;
+
+pub fn input_table(size: BoardSize) -> InputTable {
+    let mut inputs = Box::new([[count(size) as u16; PieceSquare::COUNT]; PERSPECTIVES]);
+    for (perspective, piece, input) in all(size) {
+        inputs[perspective.index()][piece.index()] = input as u16;
+    }
+    inputs
+}
+
 /// Each perspective with the places of its king that end it.
 pub fn crossings(size: BoardSize) -> impl Iterator<Item = (Perspective, PieceSquare)> {
     Color::ALL.into_iter().flat_map(move |color| {

@@ -7,9 +7,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::examples::{Example, Examples};
 use crate::{
     chess::BoardSize,
-    engine::policy::{PolicyWeights, UNIT, WIDTH, features::PolicyLayout},
+    engine::{eval::nnue, policy::{PolicyWeights, UNIT, WIDTH, features}},
     platform::cpu::LANES,
-    tools::train::{floats::Floats, model::total, sigmoid},
+    tools::train::{floats::Floats, model::total, sigmoid, stripes::add},
 };
 
 type FloatRow = [f32; WIDTH];
@@ -21,11 +21,11 @@ pub struct PolicyModel {
 
 impl PolicyModel {
     pub fn random(size: BoardSize, random: &mut Xoshiro256PlusPlus) -> Self {
-        let layout = PolicyLayout::new(size);
+        let hidden_rows = features::first_output_row(nnue::features::count(size));
         // A little above zero, so that every hidden value starts awake.
         let mut value =
-            |row| if row < layout.first_output_row() { 0.02 } else { 0.0 } + random.random_range(-0.04..0.04);
-        Self { size, parameters: (0..layout.rows() * WIDTH).map(|index| value(index / WIDTH)).collect() }
+            |row| if row < hidden_rows { 0.02 } else { 0.0 } + random.random_range(-0.04..0.04);
+        Self { size, parameters: (0..features::rows(size) * WIDTH).map(|index| value(index / WIDTH)).collect() }
     }
 
     pub fn quantise(&self) -> PolicyWeights {
@@ -74,13 +74,6 @@ impl PolicyModel {
         for &row in examples.inputs(example) {
             add(&mut gradient[usize::from(row)], &of_hidden);
         }
-    }
-}
-
-#[inline(always)]
-fn add(sums: &mut FloatRow, row: &FloatRow) {
-    for lane in 0..WIDTH {
-        sums[lane] += row[lane];
     }
 }
 
