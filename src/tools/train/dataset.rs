@@ -1,6 +1,6 @@
 //! Turns games into training samples: quiet positions, each with one target.
 
-use rayon::slice::ParallelSliceMut;
+use rayon::prelude::*;
 
 use super::{records::SelfPlayGame, sigmoid};
 use crate::{
@@ -35,9 +35,25 @@ impl Sample {
     }
 
     #[inline(always)]
+    pub fn occupied(&self) -> Bitboard {
+        Bitboard(self.planes.into_iter().fold(0, |union, plane| union | plane))
+    }
+
+    /// The squares that hold something else in `other`.
+    #[inline(always)]
+    pub fn difference(&self, other: &Self) -> Bitboard {
+        Bitboard(self.planes.into_iter().zip(other.planes).fold(0, |union, (own, other)| union | own ^ other))
+    }
+
+    #[inline(always)]
     pub fn pieces(&self) -> impl Iterator<Item = (Piece, Square)> {
+        self.pieces_on(Bitboard::ALL)
+    }
+
+    #[inline(always)]
+    pub fn pieces_on(&self, squares: Bitboard) -> impl Iterator<Item = (Piece, Square)> {
         let [a, b, c, d] = self.planes;
-        Bitboard(a | b | c | d).into_iter().map(move |square| {
+        (self.occupied() & squares).into_iter().map(move |square| {
             let bit = |plane: u64| (plane >> square.index() & 1) as usize;
             (Piece::ALL[(bit(a) + 2 * bit(b) + 4 * bit(c) + 8 * bit(d) - 1) % Piece::COUNT], square)
         })
@@ -75,63 +91,98 @@ pub fn is_quiet(position: &Position, best: Move, score: Score) -> bool {
     !position.in_check() && best.is_quiet() && !is_decisive(score)
 }
 
-pub struct Collector {
-    labelling: Labelling,
-    /// Each with its position's key and whether it is held out.
-    samples: Vec<(u64, bool, Sample)>,
-    /// Some held-out positions, whole.
-    specimens: Vec<Position>,
-}
-
-pub struct DataSet {
-    pub training: Vec<Sample>,
-    pub validation: Vec<Sample>,
-    pub specimens: Vec<Position>,
-}
-
-impl Collector {
-    const MAX_SPECIMENS: usize = 20_000;
-    pub const BYTES_FOR_A_POSITION: u64 = size_of::<(u64, bool, Sample)>() as u64;
-
-    pub fn new(labelling: Labelling) -> Self {
-        Self { labelling, samples: Vec::new(), specimens: Vec::new() }
-    }
-
-    pub fn add(&mut self, record: &SelfPlayGame) {
-        let Labelling { scale, result_weight, lookahead, .. } = self.labelling;
-        let is_held_out = record.is_held_out();
-        let result = f32::from(record.half_points(Color::White)) / 2.0;
+impl Labelling {
+    /// A game's quiet positions, from the last to the first, each with its sample.
+    fn label(self, game: &SelfPlayGame) -> impl Iterator<Item = (Position, Sample)> {
+        let Self { scale, result_weight, lookahead, .. } = self;
+        let result = f32::from(game.half_points(Color::White)) / 2.0;
         let mut outlook = result;
-        for (position, best, score) in record.plies().collect::<Vec<_>>().iter().rev() {
+        game.plies().collect::<Vec<_>>().into_iter().rev().filter_map(move |(position, best, score)| {
             let for_mover = |share: f32| if position.side_to_move() == Color::White { share } else { 1.0 - share };
-            let logit = *score as f32 / scale;
+            let logit = score as f32 / scale;
             outlook = lookahead * outlook + (1.0 - lookahead) * for_mover(sigmoid(logit));
             // Late in the halfmove clock the score is about the clock, which the net cannot see.
             let is_early = position.halfmove_clock() < (position.rules().halfmove_limit / 5 * 2).max(1);
-            if is_quiet(position, *best, *score) && is_early {
+            (is_quiet(&position, best, score) && is_early).then(|| {
                 let target = for_mover(result_weight * result + (1.0 - result_weight) * outlook);
-                let sample = Sample::new(position, [target, sigmoid(logit / WIDE_SCALE)]);
-                self.samples.push((position.key(), is_held_out, sample));
-                if is_held_out && self.specimens.len() < Self::MAX_SPECIMENS {
-                    self.specimens.push(*position);
-                }
+                (position, Sample::new(&position, [target, sigmoid(logit / WIDE_SCALE)]))
+            })
+        })
+    }
+}
+
+pub struct DataSet {
+    /// Game after game, so that neighbours differ by few pieces.
+    pub training: Vec<Sample>,
+    pub validation: Vec<Sample>,
+    /// Some held-out positions, whole.
+    pub specimens: Vec<Position>,
+}
+
+/// One time that a position came.
+#[derive(Clone, Copy)]
+struct Occurrence {
+    key: u64,
+    sample: u32,
+    is_held_out: bool,
+}
+
+impl DataSet {
+    const MAX_SPECIMENS: usize = 20_000;
+    const GAMES_AT_ONCE: usize = 4096;
+    pub const BYTES_FOR_A_POSITION: u64 = (size_of::<Sample>() + size_of::<Occurrence>()) as u64;
+
+    /// The order of `games` makes no difference.
+    pub fn new(mut games: Vec<SelfPlayGame>, labelling: Labelling) -> Self {
+        games.par_sort_unstable_by(|a, b| (a.seed, a.index, &a.moves).cmp(&(b.seed, b.index, &b.moves)));
+        let held_out = games.iter().filter(|game| game.is_held_out()).flat_map(|game| labelling.label(game));
+        let specimens = held_out.map(|(position, _)| position).take(Self::MAX_SPECIMENS).collect();
+        let (mut samples, mut occurrences) = (Vec::new(), Vec::new());
+        while !games.is_empty() {
+            let labelled: Vec<Vec<_>> = games
+                .par_drain(games.len().saturating_sub(Self::GAMES_AT_ONCE)..)
+                .map(|game| {
+                    labelling
+                        .label(&game)
+                        .map(|(position, sample)| (position.key(), game.is_held_out(), sample))
+                        .collect()
+                })
+                .collect();
+            for (key, is_held_out, sample) in labelled.into_iter().flatten() {
+                occurrences.push(Occurrence { key, sample: samples.len() as u32, is_held_out });
+                samples.push(sample);
+            }
+        }
+        let validation = merge_copies(&mut samples, occurrences, labelling.copies);
+        Self { training: samples, validation, specimens }
+    }
+}
+
+/// A position that came several times gets the mean of its targets, and is held out only if it always was. Takes the
+/// held-out samples away, and returns them.
+fn merge_copies(samples: &mut Vec<Sample>, mut occurrences: Vec<Occurrence>, most_copies: usize) -> Vec<Sample> {
+    occurrences.par_sort_unstable_by_key(|occurrence| (occurrence.key, occurrence.sample));
+    let (mut is_trained_on, mut validation) = (vec![false; samples.len()], Vec::new());
+    for copies in occurrences.chunk_by(|first, second| first.key == second.key) {
+        let mean = (copies.len() > 1).then(|| {
+            [0, 1].map(|index| {
+                let sum: u64 = copies.iter().map(|copy| u64::from(samples[copy.sample as usize].targets[index])).sum();
+                (sum / copies.len() as u64) as u16
+            })
+        });
+        let is_held_out = copies.iter().all(|copy| copy.is_held_out);
+        for index in copies.iter().take(most_copies).map(|copy| copy.sample as usize) {
+            if let Some(mean) = mean {
+                samples[index].targets = mean;
+            }
+            if is_held_out {
+                validation.push(samples[index]);
+            } else {
+                is_trained_on[index] = true;
             }
         }
     }
-
-    /// A position that came several times gets the mean of its targets, and is held out only if it always was.
-    pub fn finish(mut self) -> DataSet {
-        self.samples.par_sort_unstable_by_key(|&(key, ..)| key);
-        let (mut training, mut validation) = (Vec::new(), Vec::new());
-        for copies in self.samples.chunk_by(|first, second| first.0 == second.0) {
-            let mean = |index: usize| {
-                let sum: u64 = copies.iter().map(|copy| u64::from(copy.2.targets[index])).sum();
-                (sum / copies.len() as u64) as u16
-            };
-            let sample = Sample { targets: [mean(0), mean(1)], ..copies[0].2 };
-            let samples = if copies.iter().all(|copy| copy.1) { &mut validation } else { &mut training };
-            samples.extend(std::iter::repeat_n(sample, copies.len().min(self.labelling.copies)));
-        }
-        DataSet { training, validation, specimens: self.specimens }
-    }
+    let mut is_trained_on = is_trained_on.into_iter();
+    samples.retain(|_| is_trained_on.next() == Some(true));
+    validation
 }

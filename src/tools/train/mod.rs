@@ -13,6 +13,7 @@ mod model;
 pub mod nets;
 mod optimiser;
 pub mod outcomes;
+mod passes;
 pub mod policy;
 mod provenance;
 pub mod records;

@@ -11,7 +11,7 @@ use rayon::ThreadPool;
 
 use super::{
     checkpoint::CheckpointError,
-    dataset::{Collector, DataSet, Labelling},
+    dataset::{DataSet, Labelling},
     growth::CannotShrink,
     identity::{GamesChecksum, RunIdentity},
     model::Model,
@@ -127,18 +127,18 @@ impl TrainingRun {
         // On any other scale than its own, a net would have to relearn every score.
         let scale = rehearsed.as_ref().map_or(fitted_scale, |net| f32::from(net.scale.max(1)));
         let labelling = Labelling { scale, result_weight, lookahead, copies };
-        let (mut collector, mut games) = (Collector::new(labelling), GamesChecksum::default());
-        let bytes = outcomes.positions() * Collector::BYTES_FOR_A_POSITION;
+        let (mut games, mut checksum) = (Vec::new(), GamesChecksum::default());
+        let bytes = outcomes.positions() * DataSet::BYTES_FOR_A_POSITION;
         memory::ensure_room(bytes, bytes).map_err(|_| TrainingError::Memory(outcomes.positions()))?;
         shard::read_all(
             &settings.files,
             |_, _| {},
             |game| {
-                collector.add(&game);
-                games.add(&game);
+                checksum.add(&game);
+                games.push(game);
             },
         )?;
-        let mut data = threads.install(|| collector.finish());
+        let mut data = threads.install(|| DataSet::new(games, labelling));
         if data.training.is_empty() || data.specimens.is_empty() {
             return Err(TrainingError::TooFewGames);
         }
@@ -151,7 +151,7 @@ impl TrainingRun {
             // Adam's steps are as long however little is left to learn, and would shake the net for nothing.
             schedule.rate *= 1.0 - rehearsal.share;
         }
-        let identity = RunIdentity::of(&trainer.model, schedule, labelling, rehearsal, games, &data);
+        let identity = RunIdentity::of(&trainer.model, schedule, labelling, rehearsal, checksum, &data);
         Ok(Self {
             data,
             fitted_scale,

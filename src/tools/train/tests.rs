@@ -6,7 +6,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{
     checkpoint::RunStamp,
-    dataset::{Collector, Labelling, Sample},
+    dataset::{DataSet, Labelling, Sample},
     gradient::Gradient,
     model,
     records::{GamesReader, SelfPlayGame},
@@ -53,16 +53,12 @@ fn games_up_to(resign_score: i32, count: u64) -> Vec<SelfPlayGame> {
     (0..count).map(|index| player.play(index)).collect()
 }
 
-fn collect(records: &[SelfPlayGame]) -> dataset::DataSet {
+fn collect(records: &[SelfPlayGame]) -> DataSet {
     collect_copies(records, 1)
 }
 
-fn collect_copies(records: &[SelfPlayGame], copies: usize) -> dataset::DataSet {
-    let mut collector = Collector::new(Labelling { scale: 200.0, result_weight: 0.3, lookahead: 0.5, copies });
-    for record in records {
-        collector.add(record);
-    }
-    collector.finish()
+fn collect_copies(records: &[SelfPlayGame], copies: usize) -> DataSet {
+    DataSet::new(records.to_vec(), Labelling { scale: 200.0, result_weight: 0.3, lookahead: 0.5, copies })
 }
 
 /// In the order of the model's parameters, with the total loss.
@@ -146,8 +142,42 @@ fn repeated_games_add_no_samples_and_held_out_ones_are_never_trained_on() {
 #[test]
 fn a_position_counts_as_often_as_it_came_up_to_the_limit() {
     let thrice = [games(16), games(16), games(16)].concat();
-    let doubled: Vec<Sample> = collect(&thrice).training.into_iter().flat_map(|sample| [sample; 2]).collect();
-    assert_eq!(collect_copies(&thrice, 2).training, doubled);
+    let (once, twice) = (collect(&thrice).training, collect_copies(&thrice, 2).training);
+    assert_eq!(twice.len(), 2 * once.len());
+    assert!(once.iter().all(|sample| twice.iter().filter(|&other| other == sample).count() >= 2));
+}
+
+#[test]
+fn the_order_of_the_games_makes_no_difference() {
+    let mut records = games(64);
+    let forwards = collect(&records);
+    records.reverse();
+    let backwards = collect(&records);
+    assert!(forwards.training == backwards.training && forwards.validation == backwards.validation);
+}
+
+#[test]
+fn an_epoch_takes_every_sample_once_and_a_large_batch_takes_neighbours() {
+    for (batch, neighbours) in [(64, 0..10), (4096, 750..760), (1 << 20, 938..950)] {
+        let schedule = TrainingSchedule { epochs: 1, batch, rate: 0.005, weight_decay: 0.01, huber: 1.0, seed: 1 };
+        let mut order = schedule.order(0, 1001);
+        assert!(neighbours.contains(&order.windows(2).filter(|pair| pair[0] + 1 == pair[1]).count()), "{batch}");
+        order.sort_unstable();
+        assert!(order.into_iter().eq(0..1001));
+    }
+}
+
+#[test]
+fn the_positions_of_a_game_have_the_same_gradient_together_as_one_by_one() {
+    let (samples, model) = (collect(&games(6)).training, random_model(Variant::GARDNER));
+    let all: Vec<u32> = (0..samples.len() as u32).collect();
+    let (mut rest, loss) = gradient_of(&model, &samples, &all);
+    assert!((loss / samples.len() as f64 - model.mean_loss(&samples)).abs() < 1e-5);
+    assert!(rest.iter().any(|slope| slope.abs() > 0.1));
+    for index in all {
+        rest.iter_mut().zip(gradient_of(&model, &samples, &[index]).0).for_each(|(rest, single)| *rest -= single);
+    }
+    assert!(rest.iter().all(|slope| slope.abs() < 1e-4));
 }
 
 #[test]

@@ -11,6 +11,9 @@ use crate::engine::eval::nnue::Shape;
 
 /// The threads work on about this many samples before the caller hears of their progress.
 const SAMPLES_BETWEEN_REPORTS: usize = 1 << 15;
+/// A larger batch takes stretches of neighbouring samples. Those cost far less than unrelated ones, but share some errors.
+const STRETCHES_IN_A_BATCH: usize = 1024;
+const LONGEST_STRETCH: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub struct TrainingSchedule {
@@ -28,6 +31,14 @@ impl TrainingSchedule {
     /// For the batch of this number, in an epoch of this many samples.
     pub fn rate_at(&self, epochs_done: u32, number: usize, samples: usize) -> f32 {
         self.rate_after(epochs_done as f32 + (number * self.batch) as f32 / samples as f32)
+    }
+
+    /// Every sample's number, once.
+    pub(super) fn order(&self, epochs_done: u32, samples: u32) -> Vec<u32> {
+        let stretch = (self.batch / STRETCHES_IN_A_BATCH).clamp(1, LONGEST_STRETCH);
+        let mut starts: Vec<u32> = (0..samples).step_by(stretch).collect();
+        starts.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(self.seed ^ u64::from(epochs_done + 1) << 32));
+        starts.into_iter().flat_map(|start| (start..samples).take(stretch)).collect()
     }
 
     pub fn rate_after(&self, epochs: f32) -> f32 {
@@ -56,8 +67,7 @@ impl Trainer {
         schedule: &TrainingSchedule,
         mut on_progress: impl FnMut(usize),
     ) -> f64 {
-        let mut order: Vec<u32> = (0..samples.len() as u32).collect();
-        order.shuffle(&mut Xoshiro256PlusPlus::seed_from_u64(schedule.seed ^ u64::from(self.epochs_done + 1) << 32));
+        let order = schedule.order(self.epochs_done, samples.len() as u32);
         let (mut gradient, mut number, mut total) = (Gradient::new(self.model.shape, schedule.huber), 0, 0.0);
         self.reorder(stripes::to_stripes);
         for batches in order.chunks(SAMPLES_BETWEEN_REPORTS.next_multiple_of(schedule.batch)) {

@@ -50,6 +50,7 @@ impl Accumulators {
         match net.blocks {
             4 => self.update_blocks::<4>(cpu, net, position, ply, change),
             8 => self.update_blocks::<8>(cpu, net, position, ply, change),
+            12 => self.update_blocks::<12>(cpu, net, position, ply, change),
             _ => self.update_blocks::<0>(cpu, net, position, ply, change),
         }
     }

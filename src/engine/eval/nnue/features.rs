@@ -31,10 +31,15 @@ impl Perspective {
         usize::from(self.0) % PERSPECTIVES
     }
 
+    #[inline(always)]
+    pub fn color(self) -> Color {
+        if self.0 & Self::BLACK == 0 { Color::White } else { Color::Black }
+    }
+
     /// The input, below [`count`], that a piece switches on.
     #[inline(always)]
     pub fn input(self, size: BoardSize, piece: Piece, square: Square) -> usize {
-        let is_black = self.0 & Self::BLACK != 0;
+        let is_black = self.color() == Color::Black;
         let file = if self.0 & Self::MIRRORED != 0 { size.files - 1 - square.file() } else { square.file() };
         let rank = if is_black { size.ranks - 1 - square.rank() } else { square.rank() };
         usize::from(rank * size.files + file) * Piece::COUNT + (piece.index() ^ usize::from(is_black))

@@ -7,7 +7,10 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 use super::examples::{Example, Examples};
 use crate::{
     chess::BoardSize,
-    engine::{eval::nnue, policy::{PolicyWeights, UNIT, WIDTH, features}},
+    engine::{
+        eval::nnue,
+        policy::{PolicyWeights, UNIT, WIDTH, features},
+    },
     platform::cpu::LANES,
     tools::train::{floats::Floats, model::total, sigmoid, stripes::add},
 };
@@ -23,8 +26,7 @@ impl PolicyModel {
     pub fn random(size: BoardSize, random: &mut Xoshiro256PlusPlus) -> Self {
         let hidden_rows = features::first_output_row(nnue::features::count(size));
         // A little above zero, so that every hidden value starts awake.
-        let mut value =
-            |row| if row < hidden_rows { 0.02 } else { 0.0 } + random.random_range(-0.04..0.04);
+        let mut value = |row| if row < hidden_rows { 0.02 } else { 0.0 } + random.random_range(-0.04..0.04);
         Self { size, parameters: (0..features::rows(size) * WIDTH).map(|index| value(index / WIDTH)).collect() }
     }
 
