@@ -41,18 +41,18 @@ impl NetLayout {
 /// Some samples in the form that a stripe reads. Each pair has White's perspective first.
 #[derive(Default)]
 pub struct Group {
-    changes: Vec<Change>,
-    pub steps: Vec<Step>,
+    changes: Vec<RowChange>,
+    pub steps: Vec<SampleStep>,
 }
 
 /// A row that is added to the hidden sums, or with a sign of -1 removed.
-struct Change {
+struct RowChange {
     rows: [u16; 2],
     sign: f32,
 }
 
 /// The way from one sample to the next.
-pub struct Step {
+pub struct SampleStep {
     /// 1 if the sums of the sample before are kept, and 0 if not.
     kept: f32,
     changes: Range<usize>,
@@ -75,7 +75,7 @@ impl Group {
             let mut change = |sample: &Sample, squares: Bitboard, sign: f32| {
                 for piece in sample.pieces_on(squares).map(PieceSquare::new) {
                     let rows = perspectives.map(|side| layout.inputs[side.index()][piece.index()]);
-                    self.changes.push(Change { rows, sign });
+                    self.changes.push(RowChange { rows, sign });
                 }
             };
             let similar =
@@ -85,10 +85,10 @@ impl Group {
                 change(sample, sample.difference(other), 1.0);
             } else {
                 change(sample, Bitboard::ALL, 1.0);
-                self.changes.push(Change { rows: [biases as u16; 2], sign: 1.0 });
+                self.changes.push(RowChange { rows: [biases as u16; 2], sign: 1.0 });
             }
             let bucket = layout.buckets[pieces as usize];
-            self.steps.push(Step {
+            self.steps.push(SampleStep {
                 kept: f32::from(similar.is_some()),
                 changes: start..self.changes.len(),
                 output_rows: [mover, 1 - mover].map(|side| biases + 1 + 2 * bucket + side),
@@ -119,7 +119,7 @@ impl StripeWork {
         let (mut white, mut black) = ([0.0; LANES], [0.0; LANES]);
         for ((step, hidden), logit) in group.steps.iter().zip(hidden).zip(&mut self.logits) {
             (white, black) = (times(&white, step.kept), times(&black, step.kept));
-            for &Change { rows, sign } in &group.changes[step.changes.clone()] {
+            for &RowChange { rows, sign } in &group.changes[step.changes.clone()] {
                 add(&mut white, &times(&weights[usize::from(rows[0])], sign));
                 add(&mut black, &times(&weights[usize::from(rows[1])], sign));
             }
@@ -137,7 +137,7 @@ impl StripeWork {
             let [first, second] = step.output_rows;
             add(&mut white, &back_through_output(&hidden[0], &weights[first], step.slope, &mut gradient[first]));
             add(&mut black, &back_through_output(&hidden[1], &weights[second], step.slope, &mut gradient[second]));
-            for &Change { rows, sign } in &group.changes[step.changes.clone()] {
+            for &RowChange { rows, sign } in &group.changes[step.changes.clone()] {
                 add(&mut gradient[usize::from(rows[0])], &times(&white, sign));
                 add(&mut gradient[usize::from(rows[1])], &times(&black, sign));
             }
