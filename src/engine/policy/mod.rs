@@ -8,6 +8,7 @@ mod embedded;
 pub mod features;
 mod file;
 
+use bytemuck::{Pod, Zeroable};
 use features::{PolicyFeatures, PolicyLayout};
 
 use crate::{
@@ -23,6 +24,24 @@ pub const LOGIT: i32 = 256;
 
 type Row = [Block; WIDTH / LANES];
 
+/// A row as it is stored, which fits one cache line.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+struct ByteRow([[i8; LANES]; WIDTH / LANES]);
+
+impl ByteRow {
+    #[inline(always)]
+    fn widened(&self) -> Row {
+        let mut row = Row::zeroed();
+        for index in 0..row.len() {
+            for lane in 0..LANES {
+                row[index].0[lane] = self.0[index][lane].into();
+            }
+        }
+        row
+    }
+}
+
 /// A policy net's numbers as they are stored.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct PolicyWeights {
@@ -33,13 +52,12 @@ pub struct PolicyWeights {
 /// [`PolicyWeights`] laid out for the kernels.
 pub struct PolicyNet {
     layout: PolicyLayout,
-    rows: Vec<Row>,
+    rows: Vec<ByteRow>,
 }
 
 impl PolicyNet {
     pub fn new(weights: &PolicyWeights) -> Self {
-        let values: Vec<i16> = weights.values.iter().copied().map(i16::from).collect();
-        Self { layout: PolicyLayout::new(weights.size), rows: bytemuck::pod_collect_to_vec(&values) }
+        Self { layout: PolicyLayout::new(weights.size), rows: bytemuck::pod_collect_to_vec(&weights.values) }
     }
 
     /// `earlier` has the piece and the target of the last two moves.
@@ -47,7 +65,7 @@ impl PolicyNet {
     pub fn look_at<'a>(&'a self, position: &'a Position, earlier: [PieceSquare; 2]) -> Policy<'a> {
         let (features, rows) = (PolicyFeatures::new(&self.layout, position), self.rows.as_slice());
         let mut hidden =
-            plus(rows[features.earlier_move_row(earlier[0])], &rows[features.earlier_move_row(earlier[1])]);
+            plus(rows[features.earlier_move_row(earlier[0])].widened(), &rows[features.earlier_move_row(earlier[1])]);
         for square in position.occupied() {
             hidden = plus(hidden, &rows[features.piece_row(square)]);
         }
@@ -59,7 +77,7 @@ impl PolicyNet {
 pub struct Policy<'a> {
     position: &'a Position,
     features: PolicyFeatures<'a>,
-    rows: &'a [Row],
+    rows: &'a [ByteRow],
     hidden: Row,
 }
 
@@ -69,7 +87,7 @@ impl Policy<'_> {
     pub fn logits_from(&self, cpu: impl Cpu, from: Square) -> impl Fn(Square) -> i32 {
         let piece = self.position.piece_on(from);
         let [place, context] = self.features.origin_rows(piece, from);
-        let origin = plus(self.rows[place], &self.rows[context]);
+        let origin = plus(self.rows[place].widened(), &self.rows[context]);
         #[inline(always)]
         move |to| {
             let [place, context] = self.features.target_rows(piece, to);
@@ -80,7 +98,8 @@ impl Policy<'_> {
 }
 
 #[inline(always)]
-fn plus(mut sums: Row, row: &Row) -> Row {
+fn plus(mut sums: Row, row: &ByteRow) -> Row {
+    let row = row.widened();
     for index in 0..sums.len() {
         sums[index] = sums[index].plus(&row[index]);
     }

@@ -73,9 +73,10 @@ impl<C: Cpu> Worker<'_, C> {
         }
         let entry = self.probe_tt(position, args.ply);
         if !K::PV && is_tt_cutoff(position, &args, &entry) {
+            self.update_tt_cutoff_history(position, &args, &entry);
             return entry.score;
         }
-        if args.depth > 1 {
+        if self.children_probe_tt(args.depth) {
             self.tt.prefetch_after(position, entry.best);
         }
         let mut node = self.evaluate_node::<K>(position, args, entry);
@@ -88,6 +89,11 @@ impl<C: Cpu> Worker<'_, C> {
         }
         self.internal_iterative_reduction::<K>(&mut node);
         self.search_moves::<K>(&node)
+    }
+
+    #[inline(always)]
+    fn children_probe_tt(&self, depth: i32) -> bool {
+        (depth > 1) | (self.params.quiescence_tt > 0)
     }
 
     /// A tablebase win is a lower bound, since a search may find its mate.
@@ -169,7 +175,9 @@ impl<C: Cpu> Worker<'_, C> {
         let policy = self.shared.policy.filter(|_| node.args.depth >= self.params.policy_depth);
         // The policy net knows better than the killer.
         let killer = if policy.is_some() { Move::NULL } else { self.stack.at(ply).killer };
-        let tt = (node.args.depth > 1).then_some(self.tt);
+        // Most moves that the policy net ranks are never made, so only those that are get their entries prefetched.
+        let probes_tt = self.children_probe_tt(node.args.depth);
+        let tt = (probes_tt & policy.is_none()).then_some(self.tt);
         if let Some(tt) = tt {
             tt.prefetch_after(node.position, killer);
         }
@@ -191,6 +199,9 @@ impl<C: Cpu> Worker<'_, C> {
             let candidate = self.candidate::<K>(node, mv, progress.move_count, picker.logit());
             if !K::ROOT && self.prune_move(node, &progress, candidate, &mut picker) {
                 continue;
+            }
+            if probes_tt & policy.is_some() {
+                self.tt.prefetch_after(node.position, mv);
             }
             let extension = match self.singular_extension::<K>(node, mv) {
                 Ok(extension) => extension,

@@ -84,7 +84,7 @@ macro_rules! tunables {
 // 1024ths, and shares in hundredths. RFP is reverse futility pruning, LMP late move pruning, LMR late move reductions,
 // IIR internal iterative reductions, and SEE static exchange evaluation.
 tunables! {
-    aspiration_window: [17, 12, 12], 4..=50;
+    aspiration_window: [17, 12, 8], 4..=50;
     clock_fade_share: [45, 45, 45], 0..=100;
 
     contempt: [25, 50, 0], 0..=100;
@@ -93,16 +93,17 @@ tunables! {
     lopsided_score: [600, 678, 500], 300..=1500;
 
     early_rfp_depth: [2, 2, 2], -1..=6, was glance_depth;
-    early_rfp_margin: [103, 89, 89], 0..=300, was glance_margin;
+    early_rfp_margin: [103, 89, 104], 0..=300, was glance_margin;
     rfp_depth: [9, 10, 10], 2..=16, was reverse_futility_depth;
-    rfp_margin: [40, 41, 41], 15..=160, was reverse_futility_margin;
-    rfp_improving: [65, 65, 65], 0..=140, was reverse_futility_improving;
-    rfp_correction: [787, 787, 787], 0..=2000, was reverse_futility_doubt;
-    rfp_threat: [27, 27, 0], 0..=120;
-    razor_margin: [270, 264, 264], 60..=500;
-    null_move_depth: [5, 4, 4], 1..=12;
-    null_move_margin: [37, 30, 30], -40..=160;
-    null_move_reduction: [4459, 3841, 3841], 1500..=6500;
+    rfp_margin: [40, 41, 51], 15..=160, was reverse_futility_margin;
+    rfp_improving: [65, 65, 67], 0..=140, was reverse_futility_improving;
+    rfp_correction: [787, 787, 877], 0..=2000, was reverse_futility_doubt;
+    rfp_threat: [27, 27, 40], 0..=120;
+    rfp_quiet_tt_move: [0, 0, 26], 0..=120;
+    razor_margin: [270, 264, 268], 60..=500;
+    null_move_depth: [5, 4, 3], 1..=12;
+    null_move_margin: [37, 30, 32], -40..=160;
+    null_move_reduction: [4459, 3841, 3918], 1500..=6500;
     null_move_per_depth: [319, 319, 319], 80..=560;
     null_move_per_surplus: [5, 5, 5], 0..=16;
     null_move_verify_depth: [11, 11, 11], 3..=24;
@@ -112,74 +113,79 @@ tunables! {
     hindsight_reduction: [1, 1, 1], 1..=6 or OFF;
     hindsight_margin: [67, 67, 67], 0..=200;
 
-    lmp_base: [7000, 2596, 3200], 800..=12000, was late_move_base;
-    lmp_growth: [1053, 1052, 1052], 150..=1800, was late_move_growth;
+    lmp_base: [7000, 2596, 4448], 800..=12000, was late_move_base;
+    lmp_growth: [1053, 1052, 851], 150..=1800, was late_move_growth;
     futility_depth: [7, 8, 8], 1..=14;
-    futility_base: [260, 61, 61], -100..=500;
-    futility_margin: [80, 77, 77], 20..=200;
+    futility_base: [260, 61, 74], -100..=500;
+    futility_margin: [80, 77, 79], 20..=200;
+    // Whether a quiet move that is futile, or that the policy net prunes, takes the later ones with it.
+    futility_skips_quiets: [0, 0, 1], 0..=1;
     noisy_futility_depth: [6, 6, 6], 0..=10;
-    history_prune_margin: [2724, 2724, 2724], 400..=6000;
-    quiet_see_margin: [34, 20, 20], 4..=90, was quiet_exchange_margin;
-    noisy_see_margin: [145, 117, 117], 25..=220, was noisy_exchange_margin;
+    history_prune_margin: [2724, 2724, 2995], 400..=6000;
+    quiet_see_margin: [34, 20, 30], 4..=90, was quiet_exchange_margin;
+    noisy_see_margin: [145, 117, 126], 25..=220, was noisy_exchange_margin;
     // The margin of delta pruning.
-    quiescence_futility: [400, 302, 302], 20..=500;
-    quiescence_see_margin: [150, 29, 29], 0..=220, was quiescence_exchange;
-    quiescence_moves: [8, 3, 8], 1..=8;
+    quiescence_futility: [400, 302, 314], 20..=500;
+    quiescence_see_margin: [150, 29, 44], 0..=220, was quiescence_exchange;
+    quiescence_moves: [8, 3, 4], 1..=8;
+    // Whether the quiescence search uses the TT.
+    quiescence_tt: [0, 0, 1], 0..=1;
     // How far a score above beta is drawn back to it.
-    quiescence_damping: [449, 449, 0], 0..=900;
-    fail_high_damping: [354, 354, 0], 0..=900;
+    quiescence_damping: [449, 449, 295], 0..=900;
+    fail_high_damping: [354, 354, 345], 0..=900;
 
     // These take effect where the variant has a policy net. Its logits are in 256ths.
     policy_depth: [4, 1, 1], 1..=6 or OFF;
     // The history that one logit is worth.
-    policy_order: [5520, 4824, 4824], 1000..=6500;
+    policy_order: [5520, 4824, 4687], 1000..=6500;
     // The logit of a move that is reduced neither more nor less for it.
-    policy_centre: [-537, -646, -800], -1400..=0;
-    policy_prune_base: [1106, 1128, 1280], 300..=1800;
-    policy_prune_margin: [150, 117, 117], 40..=500;
+    policy_centre: [-537, -646, -641], -1400..=0;
+    policy_prune_base: [1106, 1128, 1489], 300..=1800;
+    policy_prune_margin: [150, 117, 126], 40..=500;
 
     singular_depth: [6, 5, 5], 3..=11;
-    singular_margin: [800, 1162, 1162], 300..=3200;
-    double_extension_margin: [27, 27, 27], 0..=90;
-    triple_extension_margin: [94, 94, 400], 40..=400;
-    shallow_singular_depth: [5, 5, 0], 0..=8;
-    shallow_singular_margin: [49, 33, 30], 0..=120;
+    singular_margin: [800, 1162, 950], 300..=3200;
+    double_extension_margin: [27, 27, 20], 0..=90;
+    triple_extension_margin: [94, 94, 80], 40..=400;
+    shallow_singular_depth: [5, 5, 4], 0..=8;
+    shallow_singular_margin: [49, 33, 23], 0..=120;
     check_extension_depth: [2, 1, 1], 0..=10;
 
-    lmr_base: [842, 962, 962], -400..=1900, was reduction_base;
+    lmr_base: [842, 962, 856], -400..=1900, was reduction_base;
     lmr_growth: [319, 365, 365], 150..=800, was reduction_growth;
-    lmr_noisy: [501, 568, 568], 0..=2400, was reduction_noisy;
+    lmr_noisy: [501, 568, 542], 0..=2400, was reduction_noisy;
     lmr_pv: [1048, 975, 975], 0..=2400, was reduction_pv;
-    lmr_cut_node: [1502, 1288, 1288], 0..=2800, was reduction_cut_node;
-    lmr_not_improving: [658, 658, 658], 0..=1600, was reduction_worsening;
-    lmr_check: [665, 1023, 1023], 0..=2200, was reduction_check;
-    lmr_noisy_tt_move: [627, 746, 746], 0..=1800, was reduction_noisy_hash_move;
+    lmr_cut_node: [1502, 1288, 1276], 0..=2800, was reduction_cut_node;
+    lmr_not_improving: [658, 658, 809], 0..=1600, was reduction_worsening;
+    lmr_check: [665, 1023, 1084], 0..=2200, was reduction_check;
+    lmr_noisy_tt_move: [627, 746, 755], 0..=1800, was reduction_noisy_hash_move;
     lmr_cutoff_count: [693, 639, 639], 0..=1600, was reduction_refuted_children;
-    lmr_tt_fail_low: [633, 633, 0], 0..=1600;
-    lmr_history: [145, 145, 145], 20..=420, was reduction_history;
-    lmr_policy: [587, 702, 702], 0..=1400;
-    lmr_policy_cap: [3000, 3000, 2000], 500..=6000;
-    lmr_correction: [13, 13, 13], 0..=40, was reduction_doubt;
+    lmr_tt_fail_low: [633, 633, 462], 0..=1600;
+    lmr_history: [145, 145, 139], 20..=420, was reduction_history;
+    lmr_policy: [587, 702, 692], 0..=1400;
+    lmr_policy_cap: [3000, 3000, 1912], 500..=6000;
+    lmr_correction: [13, 13, 14], 0..=40, was reduction_doubt;
     lmr_deeper_margin: [52, 52, 52], 5..=140, was deeper_margin;
     lmr_shallower_margin: [11, 11, 11], 0..=40, was shallower_margin;
 
-    history_bonus: [165, 165, 165], 30..=320;
-    history_bonus_cap: [1170, 1170, 1170], 400..=2600;
-    history_malus: [126, 126, 126], 30..=320;
-    history_malus_cap: [1039, 1039, 1039], 300..=2600;
+    history_bonus: [165, 165, 183], 30..=320;
+    history_bonus_cap: [1170, 1170, 1235], 400..=2600;
+    history_malus: [126, 126, 160], 30..=320;
+    history_malus_cap: [1039, 1039, 933], 300..=2600;
     history_fail_low: [579, 579, 579], 0..=1600;
     history_fail_low_butterfly: [670, 670, 670], 0..=1600, was history_fail_low_squares;
-    history_re_search: [636, 636, 0], 0..=1600;
+    history_tt_cutoff: [0, 0, 480], 0..=1600;
+    history_re_search: [636, 636, 518], 0..=1600;
     // The history bonus for each centipawn that a quiet move gained in static evaluation.
     history_gain: [11, 11, 11], 0..=40;
     history_tempo: [18, 18, 18], 0..=80;
     order_check_bonus: [3648, 3648, 3648], 0..=7000;
     order_escape_bonus: [4656, 4656, 4656], 0..=9000;
-    correction_pawns: [11, 11, 11], 0..=40;
-    correction_pieces: [13, 13, 13], 0..=40;
-    correction_last_move: [13, 13, 13], 0..=40;
-    correction_last_moves: [11, 11, 0], 0..=40;
-    correction_threats: [11, 11, 0], 0..=40;
+    correction_pawns: [11, 11, 13], 0..=40;
+    correction_pieces: [13, 13, 17], 0..=40;
+    correction_last_move: [13, 13, 17], 0..=40;
+    correction_last_moves: [11, 11, 14], 0..=40;
+    correction_threats: [11, 11, 9], 0..=40;
 
     proof_score: [3000, 3000, 3000], 1000..=6000;
     // The centipawns short of `proof_score` that double a position's first proof number.
@@ -194,7 +200,7 @@ tunables! {
 
     // The moves to go, where the clock does not say.
     time_horizon: [12, 13, 24], 8..=45;
-    time_hard_share: [450, 450, 450], 200..=800;
+    time_hard_share: [450, 450, 479], 200..=800;
     time_node_base: [165, 165, 165], 110..=260;
     time_node_slope: [105, 105, 105], 30..=110;
     time_unstable_share: [50, 50, 50], 0..=140;

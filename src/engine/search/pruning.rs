@@ -68,6 +68,7 @@ impl<C: Cpu> Worker<'_, C> {
         let (SearchArgs { beta, depth, .. }, params) = (node.args, &self.params);
         let margin = params.rfp_margin * depth - params.rfp_improving * i32::from(node.improving)
             + params.rfp_correction * node.correction_size() / 1024
+            + params.rfp_quiet_tt_move * i32::from(node.entry.has_quiet_move())
             + self.threat_margin(node.position);
         let is_safe = (depth <= params.rfp_depth)
             & !self.is_lopsided(-beta)
@@ -192,17 +193,19 @@ impl<C: Cpu> Worker<'_, C> {
             let allowed_loss = params.noisy_see_margin * depth;
             return !picker.gave_good_noisy() && !position.see_ge(candidate.mv, -allowed_loss);
         }
+        let reduction = candidate.reduction - candidate.history * params.lmr_history / 1024;
+        let lmr_depth = (depth - reduction / 1024).max(0);
         // Policy pruning: the net gives the move next to no chance of being the best.
-        if candidate.logit < -params.policy_prune_base - params.policy_prune_margin * depth {
+        if candidate.logit < -params.policy_prune_base - params.policy_prune_margin * depth
+            || lmr_depth <= params.futility_depth && self.is_futile(node, progress.alpha, candidate.mv, lmr_depth, 0)
+        {
+            if params.futility_skips_quiets > 0 {
+                picker.skip_quiets();
+            }
             return true;
         }
         // History pruning.
         if candidate.history < -params.history_prune_margin * depth {
-            return true;
-        }
-        let reduction = candidate.reduction - candidate.history * params.lmr_history / 1024;
-        let lmr_depth = (depth - reduction / 1024).max(0);
-        if lmr_depth <= params.futility_depth && self.is_futile(node, progress.alpha, candidate.mv, lmr_depth, 0) {
             return true;
         }
         // SEE pruning: a quiet move that gives a piece away.

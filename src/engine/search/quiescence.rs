@@ -1,9 +1,15 @@
-//! Quiescence search: follows captures at the horizon until the evaluation can be trusted. A TT probe would take longer
-//! than most of these searches, so they do without it.
+//! Quiescence search: follows captures at the horizon until the evaluation can be trusted. On a small board a TT probe
+//! would take longer than most of these searches, so there they do without it.
 
-use super::{node::NodeType, pruning::damped, scored_moves::ScoredMoves, worker::Worker};
+use super::{
+    node::NodeType,
+    pruning::damped,
+    scored_moves::ScoredMoves,
+    tt::{Bound, NO_SCORE, TtEntry},
+    worker::Worker,
+};
 use crate::{
-    chess::{Move, Position, Score, is_loss, mated_in},
+    chess::{Move, Position, Score, is_decisive, is_loss, mated_in},
     platform::cpu::Cpu,
 };
 
@@ -41,13 +47,37 @@ impl<C: Cpu> Worker<'_, C> {
         };
         let score = if stand_pat >= beta {
             stand_pat
+        } else if !K::PV && self.params.quiescence_tt > 0 && alpha + 1 == beta {
+            self.search_captures_with_tt::<K>(position, (alpha, beta), ply, stand_pat)
         } else {
-            self.search_captures::<K>(position, (alpha, beta), ply, stand_pat)
+            self.search_captures::<K>(position, (alpha, beta), ply, stand_pat).0
         };
         if K::PV { score } else { damped(score, beta, self.params.quiescence_damping) }
     }
 
-    /// The best of standing pat and the captures, or in check of the evasions.
+    /// For a null window. Mates stay out, as only the main search checks that they hold.
+    #[inline(always)]
+    fn search_captures_with_tt<K: NodeType>(
+        &mut self,
+        position: &Position,
+        (alpha, beta): (Score, Score),
+        ply: usize,
+        stand_pat: Score,
+    ) -> Score {
+        let entry = self.tt.probe(position.key(), ply);
+        if entry.bound.allows_cutoff(entry.score, beta) && !is_decisive(entry.score) {
+            return entry.score;
+        }
+        let nodes_before = self.nodes;
+        let (score, best) = self.search_captures::<K>(position, (alpha, beta), ply, stand_pat);
+        if self.nodes > nodes_before && entry.depth <= 0 && !is_decisive(score) && !self.stopped {
+            let bound = Bound::of(score, alpha, beta);
+            self.store_tt(position, ply, TtEntry { best, score, eval: NO_SCORE, depth: 0, bound, tt_pv: false });
+        }
+        score
+    }
+
+    /// The best of standing pat and the captures, or in check of the evasions, with the move if one reaches beta.
     #[inline(always)]
     fn search_captures<K: NodeType>(
         &mut self,
@@ -55,7 +85,7 @@ impl<C: Cpu> Worker<'_, C> {
         (mut alpha, beta): (Score, Score),
         ply: usize,
         stand_pat: Score,
-    ) -> Score {
+    ) -> (Score, Move) {
         let mut best_score = stand_pat;
         alpha = alpha.max(stand_pat);
         let mut moves = ScoredMoves::new(None);
@@ -78,6 +108,9 @@ impl<C: Cpu> Worker<'_, C> {
                 }
             }
             searched += 1;
+            if self.params.quiescence_tt > 0 {
+                self.tt.prefetch_after(position, mv);
+            }
             let mut child = *position;
             self.play(&mut child, ply, mv);
             let score = -self.quiescence::<K>(&child, -beta, -alpha, ply + 1);
@@ -88,11 +121,11 @@ impl<C: Cpu> Worker<'_, C> {
                     self.stack.update_pv(ply, mv);
                 }
                 if score >= beta {
-                    break;
+                    return (score, mv);
                 }
             }
         }
-        best_score
+        (best_score, Move::NULL)
     }
 
     /// The next capture; after those, quiet evasions for as long as mate threatens.

@@ -242,6 +242,10 @@ impl<'a> ScoredMoves<'a> {
             for lane in 0..LANES {
                 highest[lane] = chunk[lane].wrapping_sub(self.last_taken).max(highest[lane]);
             }
+            // Ending at the padding keeps the compiler from vectorising across chunks, which suits only long lists.
+            if chunk[LANES - 1] == 0 {
+                break;
+            }
         }
         self.last_taken = highest.into_iter().fold(0, u32::max).wrapping_add(self.last_taken);
         Some(Move::from_bits(self.last_taken as u16))

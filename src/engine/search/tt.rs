@@ -63,6 +63,11 @@ impl TtEntry {
     pub const MISS: Self =
         Self { best: Move::NULL, score: NO_SCORE, eval: NO_SCORE, depth: -1, bound: Bound::None, tt_pv: false };
 
+    #[inline(always)]
+    pub fn has_quiet_move(&self) -> bool {
+        self.best.is_quiet() & !self.best.is_null()
+    }
+
     /// The depth is stored plus one, so that no entry is all zeros.
     #[inline(always)]
     fn pack(self, age: u8, ply: usize) -> u64 {

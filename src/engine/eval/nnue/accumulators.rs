@@ -1,8 +1,8 @@
 //! The NNUE update: each ply's accumulators, the hidden layer's sums, follow from the last ply's and the move.
 
-use super::{Net, features::Perspective};
+use super::{Net, features::Perspective, refresh::RefreshCache};
 use crate::{
-    chess::{DirtyPieces, PieceSquare, Position, Score},
+    chess::{DirtyPieces, Position, Score},
     platform::cpu::{Block, Cpu, LANES},
 };
 
@@ -20,11 +20,12 @@ pub struct Accumulators {
     states: [PlyState; PLIES],
     /// For each ply, the mover's row and then the opponent's.
     sums: Vec<Block>,
+    cache: RefreshCache,
 }
 
 impl Default for Accumulators {
     fn default() -> Self {
-        Self { states: [PlyState::default(); PLIES], sums: Vec::new() }
+        Self { states: [PlyState::default(); PLIES], sums: Vec::new(), cache: RefreshCache::default() }
     }
 }
 
@@ -32,9 +33,10 @@ impl Accumulators {
     pub fn start(&mut self, cpu: impl Cpu, net: &Net, root: &Position) {
         self.sums.resize(self.sums.len().max(2 * net.blocks), Block([0; LANES]));
         let perspectives = [root.side_to_move(), !root.side_to_move()].map(|color| Perspective::of(root, color));
+        self.cache.clear();
         let sums = &mut self.sums[..2 * net.blocks];
         for (row, perspective) in sums.chunks_mut(net.blocks).zip(perspectives) {
-            refresh(net, root, perspective, row);
+            self.cache.refresh(net, root, perspective, row);
         }
         self.states[0] = PlyState { score: net.output(cpu, root, sums), perspectives };
     }
@@ -128,15 +130,15 @@ impl Accumulators {
         let (before, after) = self.sums[end - 4 * blocks..end].split_at_mut(2 * blocks);
         let (waited, moved) =
             (self.states[earlier].perspectives[1], Perspective::of(position, !position.side_to_move()));
-        refresh(net, position, moved, &mut after[blocks..]);
+        self.cache.refresh(net, position, moved, &mut after[blocks..]);
         if step(net, waited, change, &before[blocks..], &mut after[..blocks]).is_none() {
-            refresh(net, position, waited, &mut after[..blocks]);
+            self.cache.refresh(net, position, waited, &mut after[..blocks]);
         }
         self.states[ply % PLIES] = PlyState { score: net.output(cpu, position, after), perspectives: [waited, moved] };
     }
 }
 
-/// Follows a move in one perspective. Castling moves two pieces, and is rare enough to be summed afresh.
+/// Follows a move in one perspective. Castling moves two pieces, and is rare enough for a refresh.
 #[inline(always)]
 fn step(net: &Net, perspective: Perspective, change: DirtyPieces, before: &[Block], after: &mut [Block]) -> Option<()> {
     let blocks = after.len();
@@ -147,16 +149,4 @@ fn step(net: &Net, perspective: Perspective, change: DirtyPieces, before: &[Bloc
         after[index] = before[index].plus(&added[index]).minus(&removed[index]).minus(&captured[index]);
     }
     Some(())
-}
-
-#[inline(always)]
-fn refresh(net: &Net, position: &Position, perspective: Perspective, sums: &mut [Block]) {
-    sums.copy_from_slice(&net.biases()[..sums.len()]);
-    for square in position.occupied() {
-        let piece = PieceSquare::new((position.piece_on(square), square));
-        let row = net.row(perspective, piece, sums.len()).expect("the perspective is its king's");
-        for index in 0..row.len() {
-            sums[index] = sums[index].plus(&row[index]);
-        }
-    }
 }

@@ -5,6 +5,7 @@ mod accumulators;
 mod embedded;
 pub mod features;
 mod file;
+mod refresh;
 
 pub use accumulators::Accumulators;
 pub use embedded::shipped_for;
