@@ -94,7 +94,7 @@ tunables! {
 
     early_rfp_depth: [2, 2, 2], -1..=6, was glance_depth;
     early_rfp_margin: [103, 89, 104], 0..=300, was glance_margin;
-    rfp_depth: [9, 10, 10], 2..=16, was reverse_futility_depth;
+    rfp_depth: [9, 10, 5], 2..=16, was reverse_futility_depth;
     rfp_margin: [40, 41, 51], 15..=160, was reverse_futility_margin;
     rfp_improving: [65, 65, 67], 0..=140, was reverse_futility_improving;
     rfp_correction: [787, 787, 877], 0..=2000, was reverse_futility_doubt;
@@ -118,8 +118,8 @@ tunables! {
     futility_depth: [7, 8, 8], 1..=14;
     futility_base: [260, 61, 74], -100..=500;
     futility_margin: [80, 77, 79], 20..=200;
-    // Whether a quiet move that is futile, or that the policy net prunes, takes the later ones with it.
-    futility_skips_quiets: [0, 0, 1], 0..=1;
+    // Up to this depth, a quiet move that is futile or pruned by the policy net takes the later ones with it.
+    futility_skip_depth: [0, 0, 2], 0..=8;
     noisy_futility_depth: [6, 6, 6], 0..=10;
     history_prune_margin: [2724, 2724, 2995], 400..=6000;
     quiet_see_margin: [34, 20, 30], 4..=90, was quiet_exchange_margin;
@@ -153,11 +153,11 @@ tunables! {
 
     lmr_base: [842, 962, 856], -400..=1900, was reduction_base;
     lmr_growth: [319, 365, 365], 150..=800, was reduction_growth;
-    lmr_noisy: [501, 568, 542], 0..=2400, was reduction_noisy;
+    lmr_noisy: [501, 568, 1000], 0..=2400, was reduction_noisy;
     lmr_pv: [1048, 975, 975], 0..=2400, was reduction_pv;
     lmr_cut_node: [1502, 1288, 1276], 0..=2800, was reduction_cut_node;
     lmr_not_improving: [658, 658, 809], 0..=1600, was reduction_worsening;
-    lmr_check: [665, 1023, 1084], 0..=2200, was reduction_check;
+    lmr_check: [665, 1023, 1350], 0..=2200, was reduction_check;
     lmr_noisy_tt_move: [627, 746, 755], 0..=1800, was reduction_noisy_hash_move;
     lmr_cutoff_count: [693, 639, 639], 0..=1600, was reduction_refuted_children;
     lmr_tt_fail_low: [633, 633, 462], 0..=1600;

@@ -199,7 +199,7 @@ impl<C: Cpu> Worker<'_, C> {
         if candidate.logit < -params.policy_prune_base - params.policy_prune_margin * depth
             || lmr_depth <= params.futility_depth && self.is_futile(node, progress.alpha, candidate.mv, lmr_depth, 0)
         {
-            if params.futility_skips_quiets > 0 {
+            if depth <= params.futility_skip_depth {
                 picker.skip_quiets();
             }
             return true;
