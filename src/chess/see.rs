@@ -1,7 +1,10 @@
 //! Static exchange evaluation (SEE): what a move wins once both sides have traded on its target.
 
-use super::{Position, attacks, position::THEIRS};
-use crate::chess::{Bitboard, Move, PieceKind, Score};
+use super::{Position, attacks, fills, position::THEIRS};
+use crate::{
+    chess::{Bitboard, Move, PieceKind, Score},
+    platform::cpu::Cpu,
+};
 
 #[inline(always)]
 pub const fn see_value(kind: PieceKind) -> Score {
@@ -84,6 +87,17 @@ impl Position {
             by_rooks |= attacks::rook(square, occupied);
         }
         [Bitboard::EMPTY, by_pawns, by_pawns, by_minors, by_rooks, Bitboard::EMPTY]
+    }
+
+    /// The enemy pieces that the mover attacks and nothing defends, or that it attacks with a pawn and are worth more.
+    #[inline(always)]
+    pub(crate) fn prey(&self, cpu: impl Cpu) -> Bitboard {
+        let (ours, pawns) = (self.ours(), self.by_kind(PieceKind::Pawn));
+        let by_pawns = attacks::pawns(self.side, ours & pawns);
+        let reach = fills::attacks(cpu, ours & self.by_kind(PieceKind::Knight), self.sliders(ours, self.occupied()))
+            | attacks::king(self.king(self.side))
+            | by_pawns;
+        self.theirs() & (reach & !self.threats | by_pawns & !pawns)
     }
 
     #[inline(always)]

@@ -65,6 +65,19 @@ fn minichess_has_the_shorter_halfmove_clock() {
 }
 
 #[test]
+fn prey_is_undefended_or_attacked_by_a_pawn() {
+    for (start, count) in [
+        ("4k/2p2/5/5/K1R2 w", 1),
+        ("3bk/2p2/5/5/K1R2 w", 0),
+        ("2r1k/2n2/1P3/5/K4 w", 1),
+        ("2r1k/2p2/1P3/5/K4 w", 0),
+        ("r4/3p1/1N3/5/2K1k w", 2),
+    ] {
+        assert_eq!(position(start).prey(crate::platform::cpu::Portable).count(), count, "{start}");
+    }
+}
+
+#[test]
 fn exchanges_have_their_exact_value() {
     for (start, text, value) in [
         ("4k/2p2/5/5/K1R2 w", "c1c4", 100),

@@ -8,39 +8,18 @@ mod embedded;
 pub mod features;
 mod file;
 
-use bytemuck::{Pod, Zeroable};
 use features::{PolicyFeatures, PolicyLayout};
 
 use crate::{
     chess::{BoardSize, PieceSquare, Position, Square},
-    platform::cpu::{Block, Cpu, LANES},
+    platform::cpu::{ByteBlock, Cpu},
 };
 
 pub const WIDTH: usize = 64;
-/// The integer that stands for 1.0 in every weight. The sum of four weights times this fits in 16 bits.
+/// The integer that stands for 1.0 in every weight and in the hidden layer.
 pub const UNIT: i16 = 64;
 /// The integer that stands for a logit of 1.0 in the net's answers.
 pub const LOGIT: i32 = 256;
-
-type Row = [Block; WIDTH / LANES];
-
-/// A row as it is stored, which fits one cache line.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-struct ByteRow([[i8; LANES]; WIDTH / LANES]);
-
-impl ByteRow {
-    #[inline(always)]
-    fn widened(&self) -> Row {
-        let mut row = Row::zeroed();
-        for index in 0..row.len() {
-            for lane in 0..LANES {
-                row[index].0[lane] = self.0[index][lane].into();
-            }
-        }
-        row
-    }
-}
 
 /// A policy net's numbers as they are stored.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -52,7 +31,7 @@ pub struct PolicyWeights {
 /// [`PolicyWeights`] laid out for the kernels.
 pub struct PolicyNet {
     layout: PolicyLayout,
-    rows: Vec<ByteRow>,
+    rows: Vec<ByteBlock>,
 }
 
 impl PolicyNet {
@@ -64,10 +43,17 @@ impl PolicyNet {
     #[inline(always)]
     pub fn look_at<'a>(&'a self, position: &'a Position, earlier: [PieceSquare; 2]) -> Policy<'a> {
         let (features, rows) = (PolicyFeatures::new(&self.layout, position), self.rows.as_slice());
-        let mut hidden =
-            plus(rows[features.earlier_move_row(earlier[0])].widened(), &rows[features.earlier_move_row(earlier[1])]);
+        let mut sums = [0; WIDTH];
+        for arrival in earlier {
+            add_row(&mut sums, &rows[features.earlier_move_row(arrival)]);
+        }
         for square in position.occupied() {
-            hidden = plus(hidden, &rows[features.piece_row(square)]);
+            add_row(&mut sums, &rows[features.piece_row(square)]);
+        }
+        let mut hidden = ByteBlock([0; WIDTH]);
+        for (value, sum) in hidden.0.iter_mut().zip(&sums) {
+            let clamped = (*sum).clamp(0, UNIT);
+            *value = ((clamped * clamped + UNIT / 2) >> UNIT.ilog2()) as i8;
         }
         Policy { position, features, rows, hidden }
     }
@@ -77,8 +63,9 @@ impl PolicyNet {
 pub struct Policy<'a> {
     position: &'a Position,
     features: PolicyFeatures<'a>,
-    rows: &'a [ByteRow],
-    hidden: Row,
+    rows: &'a [ByteBlock],
+    /// After SCReLU.
+    hidden: ByteBlock,
 }
 
 impl Policy<'_> {
@@ -87,21 +74,19 @@ impl Policy<'_> {
     pub fn logits_from(&self, cpu: impl Cpu, from: Square) -> impl Fn(Square) -> i32 {
         let piece = self.position.piece_on(from);
         let [place, context] = self.features.origin_rows(piece, from);
-        let origin = plus(self.rows[place].widened(), &self.rows[context]);
+        let origin = cpu.byte_dot(&self.hidden, [&self.rows[place], &self.rows[context]]);
         #[inline(always)]
         move |to| {
             let [place, context] = self.features.target_rows(piece, to);
-            let weights = plus(plus(origin, &self.rows[place]), &self.rows[context]);
-            cpu.screlu_dot(&self.hidden, &weights, UNIT) >> (i32::from(UNIT).pow(3) / LOGIT).ilog2()
+            let target = cpu.byte_dot(&self.hidden, [&self.rows[place], &self.rows[context]]);
+            (origin + target) >> (i32::from(UNIT).pow(2) / LOGIT).ilog2()
         }
     }
 }
 
 #[inline(always)]
-fn plus(mut sums: Row, row: &ByteRow) -> Row {
-    let row = row.widened();
-    for index in 0..sums.len() {
-        sums[index] = sums[index].plus(&row[index]);
+fn add_row(sums: &mut [i16; WIDTH], row: &ByteBlock) {
+    for (sum, &weight) in sums.iter_mut().zip(&row.0) {
+        *sum += i16::from(weight);
     }
-    sums
 }

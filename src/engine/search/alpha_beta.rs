@@ -1,6 +1,5 @@
-//! Alpha-beta, as a page of named steps. Those that make it selective are in `pruning`, `lmr` and `extensions`.
-
-use arrayvec::ArrayVec;
+//! Alpha-beta, as a page of named steps. Those that make it selective are in `pruning`, `move_pruning`,
+//! `lmr` and `extensions`.
 
 use super::{
     PvLine,
@@ -14,7 +13,7 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    chess::{DRAW, INFINITE, MAX_PLY, Move, Position, Score, is_decisive, is_win, mate_in, mated_in, plies_to_mate},
+    chess::{DRAW, MAX_PLY, Move, Position, Score, is_decisive, is_win, mate_in, mated_in, plies_to_mate},
     platform::cpu::Cpu,
 };
 
@@ -182,8 +181,7 @@ impl<C: Cpu> Worker<'_, C> {
             tt.prefetch_after(node.position, killer);
         }
         let mut picker = MovePicker::new(tt, policy, node.entry.best, killer);
-        let mut progress =
-            MoveLoop { move_count: 0, alpha, best_score: -INFINITE, best_move: Move::NULL, searched: ArrayVec::new() };
+        let mut progress = MoveLoop::new(alpha);
         while let Some(mv) = picker.next(self.cpu, node.position, node.continuations, self.histories, &self.params) {
             if mv == excluded || K::ROOT && !self.root_moves.is_searchable(mv) {
                 continue;
@@ -223,6 +221,7 @@ impl<C: Cpu> Worker<'_, C> {
             if score >= beta {
                 break;
             }
+            self.prepare_late_moves::<K>(node, &mut progress);
         }
         self.finish_node::<K>(node, &progress)
     }
@@ -241,10 +240,12 @@ impl<C: Cpu> Worker<'_, C> {
         } else {
             self.histories.noisy(node.position, mv)
         };
+        let is_killer = self.stack.before(node.args.ply, 0).killer == mv;
+        let logit = logit.map(|logit| logit + self.params.policy_killer * i32::from(is_killer));
         // The policy net seldom believes in a sacrifice, so at the root it only orders.
         let by_policy = logit.filter(|_| !K::ROOT).map_or(0, |logit| policy_reduction(&self.params, logit));
         let reduction = self.shared.lmr.base_reduction(node.args.depth, count) + by_policy;
-        Candidate { mv, history, logit: logit.unwrap_or(0), reduction }
+        Candidate { mv, history, logit: logit.unwrap_or(self.params.policy_centre), reduction }
     }
 
     #[inline(always)]

@@ -23,6 +23,8 @@ struct Trend {
     best_move: Move,
     stable_iterations: u32,
     average_score: Score,
+    last_score: Score,
+    score_swing: f64,
 }
 
 impl<C: Cpu> Worker<'_, C> {
@@ -40,7 +42,13 @@ impl<C: Cpu> Worker<'_, C> {
         let limits = self.shared.limits;
         let mate_depth = limits.mate.map(|moves| 2 * moves + MATE_DEPTH_SURPLUS);
         let last_depth = limits.depth.into_iter().chain(mate_depth).fold(MAX_DEPTH, u32::min) as i32;
-        let mut trend = Trend { best_move: Move::NULL, stable_iterations: 0, average_score: DRAW };
+        let mut trend = Trend {
+            best_move: Move::NULL,
+            stable_iterations: 0,
+            average_score: DRAW,
+            last_score: DRAW,
+            score_swing: 0.0,
+        };
         loop {
             let is_mate_settled = self.deepen(listener);
             if self.stopped || is_mate_settled || self.root_depth >= last_depth || self.is_time_to_stop(&mut trend) {
@@ -119,14 +127,17 @@ impl<C: Cpu> Worker<'_, C> {
         let best = &self.root_moves.moves[0];
         let (best_move, score) = (best.first_move(), best.pv_line.score);
         if self.root_depth == 1 {
-            trend.average_score = score;
+            (trend.average_score, trend.last_score) = (score, score);
         }
+        let change = (score - std::mem::replace(&mut trend.last_score, score)).abs().min(100);
+        trend.score_swing += 0.3 * (f64::from(change) - trend.score_swing);
         trend.stable_iterations = if best_move == trend.best_move { trend.stable_iterations + 1 } else { 0 };
         let is_mate_certain = plies_to_mate(score).is_some_and(|plies| self.root_depth > plies as i32 + 4);
         let progress = IterationStats {
             best_move_share: best.nodes as f64 / self.nodes as f64,
             stable_iterations: trend.stable_iterations,
             score_drop: trend.average_score - score,
+            score_swing: trend.score_swing,
             is_decided: self.root_moves.has_one_choice() || is_mate_certain,
         };
         (trend.best_move, trend.average_score) = (best_move, (2 * trend.average_score + score) / 3);

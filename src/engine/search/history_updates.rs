@@ -13,7 +13,7 @@ use crate::{
 impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn history_bonus(&self, depth: i32) -> i32 {
-        (self.params.history_bonus * depth).min(self.params.history_bonus_cap)
+        (self.params.history_bonus_base + self.params.history_bonus * depth).min(self.params.history_bonus_cap)
     }
 
     /// A move that was best here is likely to be good in similar positions, and those tried before it bad.
@@ -21,7 +21,7 @@ impl<C: Cpu> Worker<'_, C> {
     pub fn update_histories(&mut self, node: &Node, progress: &MoveLoop) {
         let (Node { position, continuations, args, .. }, params) = (node, &self.params);
         let bonus = self.history_bonus(args.depth);
-        let malus = -(params.history_malus * args.depth).min(params.history_malus_cap);
+        let malus = -(params.history_malus_base + params.history_malus * args.depth).min(params.history_malus_cap);
         let best = progress.best_move;
         if best.is_null() {
             // Nothing answered the opponent's last move, so that move was a good one.

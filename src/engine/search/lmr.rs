@@ -4,14 +4,13 @@
 
 use super::{
     Params,
-    node::{Candidate, Node, NodeType},
+    node::{Candidate, MoveLoop, Node, NodeType},
     tt::Bound,
 };
 use crate::{chess::Position, engine::policy::LOGIT};
 
 /// The base reduction grows with the logarithms of the depth and of the move's place in the order.
 pub struct LmrTable {
-    /// In 32nds.
     logarithms: [i32; 256],
     base: i32,
     growth: i32,
@@ -24,10 +23,15 @@ impl LmrTable {
         Self { logarithms: *LOGARITHMS, base: params.lmr_base, growth: params.lmr_growth }
     }
 
+    /// The natural logarithm, in 32nds.
+    #[inline(always)]
+    pub fn log(&self, n: i32) -> i32 {
+        self.logarithms[n.min(255) as usize % 256]
+    }
+
     #[inline(always)]
     pub fn base_reduction(&self, depth: i32, count: i32) -> i32 {
-        let log = |n: i32| self.logarithms[n.min(255) as usize % 256];
-        self.base + ((log(depth) * log(count) * self.growth) >> 10)
+        self.base + ((self.log(depth) * self.log(count) * self.growth) >> 10)
     }
 }
 
@@ -43,17 +47,25 @@ pub fn policy_reduction(params: &Params, logit: i32) -> i32 {
 pub fn late_move_reduction<K: NodeType>(
     params: &Params,
     node: &Node,
+    progress: &MoveLoop,
     candidate: Candidate,
     child: &Position,
     cutoffs: u16,
 ) -> i32 {
+    let (position, mv) = (node.position, candidate.mv);
+    let loses_material = (params.lmr_see > 0) & position.threats().contains(mv.to()) && !position.see_ge(mv, 0);
     candidate.reduction - candidate.history * params.lmr_history / 1024
+        + params.lmr_move_count * progress.move_count
+        + params.lmr_alpha_raised * i32::from(!progress.best_move.is_null())
+        + params.lmr_see * i32::from(loses_material)
+        - progress.weigh_lead(params.lmr_deficit, params.lmr_lead)
         + params.lmr_cut_node * i32::from(node.args.cut_node)
         + params.lmr_not_improving * i32::from(!node.improving)
         + params.lmr_noisy_tt_move * i32::from(!node.entry.best.is_quiet())
         + params.lmr_cutoff_count * i32::from(cutoffs > 2)
         + params.lmr_tt_fail_low * i32::from((node.entry.bound != Bound::None) & (node.entry.score <= node.args.alpha))
         - params.lmr_noisy * i32::from(!candidate.mv.is_quiet())
+        - params.lmr_root * i32::from(K::ROOT)
         - params.lmr_pv * (i32::from(node.tt_pv) + i32::from(K::PV)) * 3 / 4
         - params.lmr_correction * node.correction_size().min(100)
         - params.lmr_check * i32::from(child.in_check())

@@ -13,6 +13,7 @@ mod info;
 mod limits;
 mod lmr;
 mod mate;
+mod move_pruning;
 mod node;
 mod params;
 mod picker;

@@ -3,7 +3,7 @@
 use arrayvec::ArrayVec;
 
 use super::{history::Continuations, tt::TtEntry};
-use crate::chess::{Move, Position, Score};
+use crate::chess::{INFINITE, Move, Position, Score};
 
 /// The kind of a node, known at compile time.
 pub trait NodeType {
@@ -88,6 +88,32 @@ pub struct MoveLoop {
     pub best_move: Move,
     /// The first moves that were searched and were not the best.
     pub searched: ArrayVec<Move, 32>,
+    /// How far the node's evaluation is above alpha. It levels off towards 1,024 either way.
+    pub lead: i32,
+    /// The logit that a first quiet move would need to be searched.
+    pub policy_threshold: i32,
+}
+
+impl MoveLoop {
+    #[inline(always)]
+    pub fn new(alpha: Score) -> Self {
+        let searched = ArrayVec::new();
+        Self {
+            move_count: 0,
+            alpha,
+            best_score: -INFINITE,
+            best_move: Move::NULL,
+            searched,
+            lead: 0,
+            policy_threshold: 0,
+        }
+    }
+
+    /// [`Self::lead`] with one weight below alpha and another above.
+    #[inline(always)]
+    pub fn weigh_lead(&self, below: i32, above: i32) -> i32 {
+        (self.lead * if self.lead > 0 { above } else { below }) >> 10
+    }
 }
 
 /// A move that is about to be searched.
@@ -95,7 +121,7 @@ pub struct MoveLoop {
 pub struct Candidate {
     pub mv: Move,
     pub history: i32,
-    /// By the policy net, or zero.
+    /// By the policy net, or else that of an average move.
     pub logit: i32,
     /// The base LMR for its depth, its place in the order and its logit, in 1024ths of a ply.
     pub reduction: i32,

@@ -84,7 +84,7 @@ macro_rules! tunables {
 // 1024ths, and shares in hundredths. RFP is reverse futility pruning, LMP late move pruning, LMR late move reductions,
 // IIR internal iterative reductions, and SEE static exchange evaluation.
 tunables! {
-    aspiration_window: [17, 12, 8], 4..=50;
+    aspiration_window: [17, 12, 12], 4..=50;
     clock_fade_share: [45, 45, 45], 0..=100;
 
     contempt: [25, 50, 0], 0..=100;
@@ -93,55 +93,74 @@ tunables! {
     lopsided_score: [600, 678, 500], 300..=1500;
 
     early_rfp_depth: [2, 2, 2], -1..=6, was glance_depth;
-    early_rfp_margin: [103, 89, 104], 0..=300, was glance_margin;
+    early_rfp_margin: [103, 89, 94], 0..=300, was glance_margin;
     rfp_depth: [9, 10, 5], 2..=16, was reverse_futility_depth;
-    rfp_margin: [40, 41, 51], 15..=160, was reverse_futility_margin;
-    rfp_improving: [65, 65, 67], 0..=140, was reverse_futility_improving;
-    rfp_correction: [787, 787, 877], 0..=2000, was reverse_futility_doubt;
-    rfp_threat: [27, 27, 40], 0..=120;
-    rfp_quiet_tt_move: [0, 0, 26], 0..=120;
-    razor_margin: [270, 264, 268], 60..=500;
-    null_move_depth: [5, 4, 3], 1..=12;
-    null_move_margin: [37, 30, 32], -40..=160;
-    null_move_reduction: [4459, 3841, 3918], 1500..=6500;
+    rfp_margin: [40, 41, 66], 15..=160, was reverse_futility_margin;
+    rfp_improving: [65, 65, 78], 0..=140, was reverse_futility_improving;
+    rfp_correction: [787, 787, 1103], 0..=2000, was reverse_futility_doubt;
+    rfp_threat: [27, 27, 46], 0..=120;
+    // What it takes off the RFP margin that the mover can win a piece, or a pawn.
+    rfp_piece_prey: [0, 0, 90], 0..=200;
+    rfp_pawn_prey: [0, 0, 34], 0..=100;
+    // These weights scale the margin for each ply: down for each ply of LMR and where the TT has a cutoff from a
+    // shallower search, and up where it has a fail low.
+    rfp_reduced: [0, 0, 80], 0..=160;
+    rfp_tt_fail_high: [0, 0, 354], 0..=600;
+    rfp_tt_fail_low: [0, 0, 485], 0..=1400;
+    razor_margin: [270, 264, 276], 60..=500;
+    null_move_depth: [5, 4, 2], 1..=12;
+    null_move_margin: [37, 30, 21], -40..=160;
+    null_move_reduction: [4459, 3841, 3963], 1500..=6500;
     null_move_per_depth: [319, 319, 319], 80..=560;
-    null_move_per_surplus: [5, 5, 5], 0..=16;
+    null_move_per_surplus: [5, 5, 6], 0..=16;
     null_move_verify_depth: [11, 11, 11], 3..=24;
     probcut_depth: [5, 5, 5], 4..=12 or OFF;
-    probcut_margin: [148, 148, 148], 50..=400;
+    probcut_margin: [148, 148, 143], 50..=400;
     iir_depth: [5, 5, 5], 2..=10, was unguided_depth;
     hindsight_reduction: [1, 1, 1], 1..=6 or OFF;
-    hindsight_margin: [67, 67, 67], 0..=200;
+    hindsight_margin: [67, 67, 82], 0..=200;
 
-    lmp_base: [7000, 2596, 4448], 800..=12000, was late_move_base;
-    lmp_growth: [1053, 1052, 851], 150..=1800, was late_move_growth;
+    lmp_base: [7000, 2596, 8307], 800..=12000, was late_move_base;
+    lmp_growth: [1053, 1052, 1492], 150..=1800, was late_move_growth;
     futility_depth: [7, 8, 8], 1..=14;
-    futility_base: [260, 61, 74], -100..=500;
-    futility_margin: [80, 77, 79], 20..=200;
-    // Up to this depth, a quiet move that is futile or pruned by the policy net takes the later ones with it.
-    futility_skip_depth: [0, 0, 2], 0..=8;
+    futility_base: [260, 61, 177], -100..=500;
+    futility_margin: [80, 77, 99], 20..=200;
+    noisy_futility_base: [260, 61, 56], -100..=500;
     noisy_futility_depth: [6, 6, 6], 0..=10;
-    history_prune_margin: [2724, 2724, 2995], 400..=6000;
-    quiet_see_margin: [34, 20, 30], 4..=90, was quiet_exchange_margin;
-    noisy_see_margin: [145, 117, 126], 25..=220, was noisy_exchange_margin;
+    history_prune_margin: [2724, 2724, 6000], 400..=6000;
+    quiet_see_margin: [34, 20, 34], 4..=90, was quiet_exchange_margin;
+    noisy_see_margin: [145, 117, 136], 25..=220, was noisy_exchange_margin;
     // The margin of delta pruning.
-    quiescence_futility: [400, 302, 314], 20..=500;
-    quiescence_see_margin: [150, 29, 44], 0..=220, was quiescence_exchange;
+    quiescence_futility: [400, 302, 403], 20..=500;
+    quiescence_see_margin: [150, 29, 34], 0..=220, was quiescence_exchange;
     quiescence_moves: [8, 3, 4], 1..=8;
     // Whether the quiescence search uses the TT.
     quiescence_tt: [0, 0, 1], 0..=1;
     // How far a score above beta is drawn back to it.
-    quiescence_damping: [449, 449, 295], 0..=900;
-    fail_high_damping: [354, 354, 345], 0..=900;
+    quiescence_damping: [449, 449, 339], 0..=900;
+    fail_high_damping: [354, 354, 306], 0..=900;
 
     // These take effect where the variant has a policy net. Its logits are in 256ths.
     policy_depth: [4, 1, 1], 1..=6 or OFF;
     // The history that one logit is worth.
-    policy_order: [5520, 4824, 4687], 1000..=6500;
+    policy_order: [5520, 4824, 4452], 1000..=6500;
     // The logit of a move that is reduced neither more nor less for it.
-    policy_centre: [-537, -646, -641], -1400..=0;
-    policy_prune_base: [1106, 1128, 1489], 300..=1800;
-    policy_prune_margin: [150, 117, 126], 40..=500;
+    policy_centre: [-537, -646, -741], -1400..=0;
+    policy_killer: [0, 0, 266], 0..=800;
+    // A quiet move is pruned if its logit is below a threshold, which the rest of this group lowers or raises.
+    policy_prune_base: [1106, 1128, 1410], 300..=1800;
+    policy_prune_margin: [150, 117, 364], 40..=600;
+    policy_prune_count: [0, 0, 965], 0..=1400;
+    policy_prune_history: [0, 0, 51], 0..=100;
+    policy_prune_deficit: [0, 0, 1936], 0..=5000;
+    policy_prune_lead: [0, 0, 6700], 0..=10000;
+    policy_prune_pv: [0, 0, 588], 0..=1500;
+    policy_prune_cut_node: [0, 0, 64], -500..=1000;
+    policy_prune_cutoff_count: [0, 0, 100], 0..=250;
+    policy_prune_check: [0, 0, 1014], 0..=2000;
+    policy_prune_see: [0, 0, 447], 0..=1500;
+    // A move that is this far below the threshold takes the later ones with it.
+    policy_skip_margin: [2000, 2000, 700], 0..=2000;
 
     singular_depth: [6, 5, 5], 3..=11;
     singular_margin: [800, 1162, 950], 300..=3200;
@@ -149,36 +168,44 @@ tunables! {
     triple_extension_margin: [94, 94, 80], 40..=400;
     shallow_singular_depth: [5, 5, 4], 0..=8;
     shallow_singular_margin: [49, 33, 23], 0..=120;
-    check_extension_depth: [2, 1, 1], 0..=10;
+    check_extension_depth: [2, 1, 2], 0..=10;
 
-    lmr_base: [842, 962, 856], -400..=1900, was reduction_base;
+    lmr_base: [842, 962, 826], -400..=1900, was reduction_base;
     lmr_growth: [319, 365, 365], 150..=800, was reduction_growth;
-    lmr_noisy: [501, 568, 1000], 0..=2400, was reduction_noisy;
-    lmr_pv: [1048, 975, 975], 0..=2400, was reduction_pv;
-    lmr_cut_node: [1502, 1288, 1276], 0..=2800, was reduction_cut_node;
-    lmr_not_improving: [658, 658, 809], 0..=1600, was reduction_worsening;
-    lmr_check: [665, 1023, 1350], 0..=2200, was reduction_check;
-    lmr_noisy_tt_move: [627, 746, 755], 0..=1800, was reduction_noisy_hash_move;
-    lmr_cutoff_count: [693, 639, 639], 0..=1600, was reduction_refuted_children;
-    lmr_tt_fail_low: [633, 633, 462], 0..=1600;
-    lmr_history: [145, 145, 139], 20..=420, was reduction_history;
-    lmr_policy: [587, 702, 692], 0..=1400;
-    lmr_policy_cap: [3000, 3000, 1912], 500..=6000;
-    lmr_correction: [13, 13, 14], 0..=40, was reduction_doubt;
+    lmr_move_count: [0, 0, 28], 0..=80;
+    lmr_alpha_raised: [0, 0, 317], 0..=1600;
+    lmr_see: [0, 0, 335], 0..=1400;
+    lmr_deficit: [0, 0, 357], 0..=2000;
+    lmr_lead: [0, 0, 1574], 0..=4000;
+    lmr_noisy: [501, 568, 1024], 0..=2400, was reduction_noisy;
+    lmr_root: [0, 0, 1400], 0..=3000;
+    lmr_pv: [1048, 975, 940], 0..=2400, was reduction_pv;
+    lmr_cut_node: [1502, 1288, 1046], 0..=2800, was reduction_cut_node;
+    lmr_not_improving: [658, 658, 984], 0..=1600, was reduction_worsening;
+    lmr_check: [665, 1023, 1362], 0..=2200, was reduction_check;
+    lmr_noisy_tt_move: [627, 746, 918], 0..=1800, was reduction_noisy_hash_move;
+    lmr_cutoff_count: [693, 639, 655], 0..=1600, was reduction_refuted_children;
+    lmr_tt_fail_low: [633, 633, 498], 0..=1600;
+    lmr_history: [145, 145, 142], 20..=420, was reduction_history;
+    lmr_policy: [587, 702, 612], 0..=1400;
+    lmr_policy_cap: [3000, 3000, 1916], 500..=6000;
+    lmr_correction: [13, 13, 13], 0..=40, was reduction_doubt;
     lmr_deeper_margin: [52, 52, 52], 5..=140, was deeper_margin;
-    lmr_shallower_margin: [11, 11, 11], 0..=40, was shallower_margin;
+    lmr_shallower_margin: [11, 11, 13], 0..=40, was shallower_margin;
 
-    history_bonus: [165, 165, 183], 30..=320;
+    history_bonus: [165, 165, 202], 30..=320;
+    history_bonus_base: [0, 0, 44], -100..=300;
     history_bonus_cap: [1170, 1170, 1235], 400..=2600;
-    history_malus: [126, 126, 160], 30..=320;
+    history_malus: [126, 126, 150], 30..=320;
+    history_malus_base: [0, 0, 83], -100..=300;
     history_malus_cap: [1039, 1039, 933], 300..=2600;
-    history_fail_low: [579, 579, 579], 0..=1600;
-    history_fail_low_butterfly: [670, 670, 670], 0..=1600, was history_fail_low_squares;
-    history_tt_cutoff: [0, 0, 480], 0..=1600;
-    history_re_search: [636, 636, 518], 0..=1600;
+    history_fail_low: [579, 579, 517], 0..=1600;
+    history_fail_low_butterfly: [670, 670, 857], 0..=1600, was history_fail_low_squares;
+    history_tt_cutoff: [0, 0, 437], 0..=1600;
+    history_re_search: [636, 636, 534], 0..=1600;
     // The history bonus for each centipawn that a quiet move gained in static evaluation.
-    history_gain: [11, 11, 11], 0..=40;
-    history_tempo: [18, 18, 18], 0..=80;
+    history_gain: [11, 11, 7], 0..=40;
+    history_tempo: [18, 18, 9], 0..=80;
     order_check_bonus: [3648, 3648, 3648], 0..=7000;
     order_escape_bonus: [4656, 4656, 4656], 0..=9000;
     correction_pawns: [11, 11, 13], 0..=40;
@@ -199,10 +226,12 @@ tunables! {
     proof_level_share: [0, 0, 8], 0..=40;
 
     // The moves to go, where the clock does not say.
-    time_horizon: [12, 13, 24], 8..=45;
+    time_horizon: [12, 13, 20], 8..=45;
     time_hard_share: [450, 450, 479], 200..=800;
-    time_node_base: [165, 165, 165], 110..=260;
+    time_node_base: [165, 165, 145], 110..=260;
     time_node_slope: [105, 105, 105], 30..=110;
-    time_unstable_share: [50, 50, 50], 0..=140;
+    time_unstable_share: [50, 50, 100], 0..=140;
     time_falling_share: [60, 60, 60], 0..=200;
+    // For each centipawn by which the score swings between iterations.
+    time_swing_share: [0, 0, 15], 0..=40;
 }

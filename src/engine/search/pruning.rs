@@ -1,14 +1,13 @@
-//! The nodes and moves that are left unsearched.
+//! The nodes that are left unsearched.
 
 use super::{
-    node::{Candidate, MoveLoop, Node, NonPv, SearchArgs},
-    picker::MovePicker,
+    node::{Node, NonPv, SearchArgs},
     scored_moves::ScoredMoves,
     tt::{Bound, TtEntry},
     worker::Worker,
 };
 use crate::{
-    chess::{DRAW, Move, Position, Score, is_decisive, is_loss, is_win},
+    chess::{PieceKind, Position, Score, is_decisive, is_win},
     platform::cpu::Cpu,
 };
 
@@ -65,16 +64,34 @@ impl<C: Cpu> Worker<'_, C> {
     /// Reverse futility pruning (RFP): so far above beta that a few plies are unlikely to bring it back.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node) -> Option<Score> {
-        let (SearchArgs { beta, depth, .. }, params) = (node.args, &self.params);
-        let margin = params.rfp_margin * depth - params.rfp_improving * i32::from(node.improving)
+        let (SearchArgs { beta, depth, ply, .. }, params) = (node.args, &self.params);
+        if (depth > params.rfp_depth) | self.is_lopsided(-beta) | node.tt_pv | (node.estimate < beta) {
+            return None;
+        }
+        let entry = &node.entry;
+        let weight = 1024
+            - params.rfp_reduced * i32::from(self.stack.before(ply, 1).reduced_by.min(4))
+            - params.rfp_tt_fail_high * i32::from((entry.bound == Bound::Lower) & (entry.score >= beta))
+            + params.rfp_tt_fail_low * i32::from((entry.bound != Bound::None) & entry.best.is_null());
+        let margin = ((params.rfp_margin * depth * weight.max(256)) >> 10)
+            - params.rfp_improving * i32::from(node.improving)
             + params.rfp_correction * node.correction_size() / 1024
-            + params.rfp_quiet_tt_move * i32::from(node.entry.has_quiet_move())
             + self.threat_margin(node.position);
-        let is_safe = (depth <= params.rfp_depth)
-            & !self.is_lopsided(-beta)
-            & !node.tt_pv
-            & (node.estimate - margin.max(0) >= beta);
+        let shortfall = beta + margin - node.estimate;
+        let is_safe =
+            shortfall <= 0 || shortfall <= params.rfp_piece_prey && shortfall <= self.prey_margin(node.position);
         is_safe.then_some(i32::midpoint(node.estimate, beta))
+    }
+
+    /// A lead is surer while the mover can win material, which the evaluation hardly sees either.
+    #[inline(always)]
+    fn prey_margin(&self, position: &Position) -> Score {
+        let prey = position.prey(self.cpu);
+        if (prey & !position.by_kind(PieceKind::Pawn)).any() {
+            self.params.rfp_piece_prey
+        } else {
+            self.params.rfp_pawn_prey * i32::from(prey.any())
+        }
     }
 
     /// Razoring: so far below alpha that only a capture could help, which quiescence will find.
@@ -160,56 +177,5 @@ impl<C: Cpu> Worker<'_, C> {
             }
         }
         None
-    }
-
-    /// Futility pruning: a move that wins only `gain` and gives no check cannot make up a large deficit in `depth` plies.
-    #[inline(always)]
-    fn is_futile(&self, node: &Node, alpha: Score, mv: Move, depth: i32, gain: Score) -> bool {
-        let futility_value = node.static_eval + gain + self.params.futility_base + self.params.futility_margin * depth;
-        let falls_short = !node.position.in_check() & (futility_value <= alpha) & !self.is_lopsided(alpha);
-        falls_short && !node.position.gives_direct_check(mv)
-    }
-
-    /// Whether to skip a move. None is skipped until one has escaped mate, so a mate score is always proven. Nor is
-    /// any of a desperado, whose point is to be taken.
-    #[inline(always)]
-    pub fn prune_move(&self, node: &Node, progress: &MoveLoop, candidate: Candidate, picker: &mut MovePicker) -> bool {
-        if is_loss(progress.best_score) || node.static_eval == DRAW && node.position.has_stalemate_defence() {
-            return false;
-        }
-        let (position, depth, params) = (node.position, node.args.depth, &self.params);
-        // Late move pruning (LMP): late quiet moves are seldom best, least of all when the position is not improving.
-        let lmp_limit = params.lmp_base + params.lmp_growth * depth * depth;
-        if progress.move_count << (11 - i32::from(node.improving)) >= lmp_limit {
-            picker.skip_quiets();
-        }
-        if !candidate.mv.is_quiet() {
-            if depth <= params.noisy_futility_depth
-                && self.is_futile(node, progress.alpha, candidate.mv, depth, position.material_gain(candidate.mv))
-            {
-                return true;
-            }
-            // SEE pruning: a capture that loses more than the remaining depth could win back.
-            let allowed_loss = params.noisy_see_margin * depth;
-            return !picker.gave_good_noisy() && !position.see_ge(candidate.mv, -allowed_loss);
-        }
-        let reduction = candidate.reduction - candidate.history * params.lmr_history / 1024;
-        let lmr_depth = (depth - reduction / 1024).max(0);
-        // Policy pruning: the net gives the move next to no chance of being the best.
-        if candidate.logit < -params.policy_prune_base - params.policy_prune_margin * depth
-            || lmr_depth <= params.futility_depth && self.is_futile(node, progress.alpha, candidate.mv, lmr_depth, 0)
-        {
-            if depth <= params.futility_skip_depth {
-                picker.skip_quiets();
-            }
-            return true;
-        }
-        // History pruning.
-        if candidate.history < -params.history_prune_margin * depth {
-            return true;
-        }
-        // SEE pruning: a quiet move that gives a piece away.
-        let allowed_loss = params.quiet_see_margin * lmr_depth * lmr_depth;
-        position.threats().contains(candidate.mv.to()) && !position.see_ge(candidate.mv, -allowed_loss)
     }
 }

@@ -9,6 +9,10 @@ use crate::{chess::Score, platform::Instant};
 /// to a few milliseconds.
 const RESERVE: Duration = Duration::from_millis(40);
 
+/// The [`IterationStats::score_swing`] that gets the usual time, and the most that counts.
+const USUAL_SWING: f64 = 6.0;
+const LARGEST_SWING: f64 = 30.0;
+
 /// How settled the root is after an iteration.
 #[derive(Clone, Copy, Debug)]
 pub struct IterationStats {
@@ -18,8 +22,23 @@ pub struct IterationStats {
     pub stable_iterations: u32,
     /// How far the score has fallen lately.
     pub score_drop: Score,
+    /// The mean change of the score over the last few iterations. The sharper a position is, the more a wrong move costs.
+    pub score_swing: f64,
     /// A forced move or a proven mate, which more time cannot change.
     pub is_decided: bool,
+}
+
+impl IterationStats {
+    /// How many times its soft limit the move deserves.
+    fn time_factor(self, params: &Params) -> f64 {
+        let share = |hundredths: i32| f64::from(hundredths) / 100.0;
+        let by_nodes = share(params.time_node_base) - share(params.time_node_slope) * self.best_move_share;
+        let by_stability = 0.85 + share(params.time_unstable_share) / f64::from(1 + self.stable_iterations);
+        let by_score = 1.0 + share(params.time_falling_share) * share(self.score_drop.clamp(-20, 100));
+        let stakes = |swing: f64| 1.0 + share(params.time_swing_share) * swing;
+        let by_swing = stakes(self.score_swing.min(LARGEST_SWING)) / stakes(USUAL_SWING);
+        if self.is_decided { 0.05 } else { by_nodes * by_stability * by_score * by_swing }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,13 +77,7 @@ impl TimeManager {
 
     /// Whether the move has had its share. Time spent pondering counts towards it.
     pub fn is_past_soft_limit(&self, progress: IterationStats, params: &Params) -> bool {
-        let Some(soft) = self.soft else { return false };
-        let share = |hundredths: i32| f64::from(hundredths) / 100.0;
-        let by_nodes = share(params.time_node_base) - share(params.time_node_slope) * progress.best_move_share;
-        let by_stability = 0.85 + share(params.time_unstable_share) / f64::from(1 + progress.stable_iterations);
-        let by_score = 1.0 + share(params.time_falling_share) * share(progress.score_drop.clamp(-20, 100));
-        let factor = if progress.is_decided { 0.05 } else { by_nodes * by_stability * by_score };
-        self.elapsed().as_secs_f64() >= soft.as_secs_f64() * factor
+        self.soft.is_some_and(|soft| self.elapsed().as_secs_f64() >= soft.as_secs_f64() * progress.time_factor(params))
     }
 }
 
@@ -114,6 +127,22 @@ mod tests {
             assert!(clock.remaining >= RESERVE, "{clock:?}");
             clock.remaining += clock.increment;
         }
+    }
+
+    #[test]
+    fn a_swinging_score_buys_more_time_on_8x8() {
+        let factor = |score_swing| {
+            let progress = IterationStats {
+                best_move_share: 0.5,
+                stable_iterations: 5,
+                score_drop: 0,
+                score_swing,
+                is_decided: false,
+            };
+            progress.time_factor(&Params::for_board(BoardSize::square(8)))
+        };
+        assert!(factor(0.0) < 0.7 * factor(USUAL_SWING) && factor(LARGEST_SWING) > 2.0 * factor(USUAL_SWING));
+        assert!(factor(1000.0) <= factor(LARGEST_SWING));
     }
 
     #[test]

@@ -46,6 +46,11 @@ impl Block {
     }
 }
 
+/// One cache line of 8-bit values.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct ByteBlock(pub [i8; 2 * LANES]);
+
 /// Four 64-bit words side by side. Each is shifted by its own count, which is below 64.
 pub trait Quad: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Shl<Output = Self> + Shr<Output = Self> {
     /// The bits that any of the four has.
@@ -81,6 +86,24 @@ pub trait Cpu: Copy {
     /// The wrapping sum of `v * v * weight`, with each value `v` first clamped to `0..=ceiling`.
     /// `ceiling * weight` must fit in 16 bits.
     fn screlu_dot(self, values: &[Block], weights: &[Block], ceiling: i16) -> i32;
+
+    /// Fills `values` by index, and gives their [`Self::screlu_dot`]. In one pass, the sum fills the wait for memory.
+    #[inline(always)]
+    fn fill_and_screlu_dot(
+        self,
+        values: &mut [Block],
+        weights: &[Block],
+        ceiling: i16,
+        value_at: impl Fn(usize) -> Block,
+    ) -> i32 {
+        for (index, value) in values.iter_mut().enumerate() {
+            *value = value_at(index);
+        }
+        self.screlu_dot(values, weights, ceiling)
+    }
+
+    /// The dot product of `values`, which must lie in `0..=64`, with the sum of two rows of weights.
+    fn byte_dot(self, values: &ByteBlock, weights: [&ByteBlock; 2]) -> i32;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -189,6 +212,21 @@ mod tests {
             for set in InstructionSet::available() {
                 let sum = dispatch!(set, cpu => cpu.screlu_dot(&values, &weights, 255));
                 prop_assert_eq!(i64::from(sum), expected, "{}", set);
+                let mut filled = vec![Block::zeroed(); values.len()];
+                let again = dispatch!(set, cpu => cpu.fill_and_screlu_dot(&mut filled, &weights, 255, |at| values[at]));
+                prop_assert_eq!((again, &filled), (sum, &values), "{}", set);
+            }
+        }
+
+        #[test]
+        fn every_byte_kernel_matches_plain_arithmetic(
+            lanes in vec(prop_oneof![(0..=64_i8, any::<i8>(), any::<i8>()), Just((64, -128, -128))], 2 * LANES),
+        ) {
+            let expected: i32 = lanes.iter().map(|&(v, a, b)| i32::from(v) * (i32::from(a) + i32::from(b))).sum();
+            let block = |part: fn((i8, i8, i8)) -> i8| ByteBlock(std::array::from_fn(|lane| part(lanes[lane])));
+            let (values, first, second) = (block(|lane| lane.0), block(|lane| lane.1), block(|lane| lane.2));
+            for set in InstructionSet::available() {
+                prop_assert_eq!(dispatch!(set, cpu => cpu.byte_dot(&values, [&first, &second])), expected, "{}", set);
             }
         }
     }

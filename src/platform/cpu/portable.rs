@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, Shl, Shr};
 
-use super::{Block, Cpu, Quad};
+use super::{Block, ByteBlock, Cpu, Quad};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub struct Portable;
@@ -65,5 +65,21 @@ impl Cpu for Portable {
             let clamped = value.max(0).min(ceiling);
             sum.wrapping_add(i32::from(clamped.wrapping_mul(weight)) * i32::from(clamped))
         })
+    }
+
+    #[cfg(target_feature = "simd128")]
+    #[inline(always)]
+    fn byte_dot(self, values: &ByteBlock, weights: [&ByteBlock; 2]) -> i32 {
+        super::wasm::byte_dot(values, weights)
+    }
+
+    #[cfg(not(target_feature = "simd128"))]
+    #[inline(always)]
+    fn byte_dot(self, values: &ByteBlock, [first, second]: [&ByteBlock; 2]) -> i32 {
+        let mut sum = 0;
+        for lane in 0..values.0.len() {
+            sum += i32::from(values.0[lane]) * i32::from(i16::from(first.0[lane]) + i16::from(second.0[lane]));
+        }
+        sum
     }
 }

@@ -5,7 +5,7 @@
 use std::arch::x86_64::*;
 use std::ops::{BitAnd, BitOr, Shl, Shr};
 
-use super::{Block, Cpu, Portable, Quad};
+use super::{Block, ByteBlock, Cpu, Portable, Quad};
 
 /// Defines a token that exists only where all the listed features do.
 macro_rules! token {
@@ -50,8 +50,21 @@ macro_rules! token {
 
             #[inline(always)]
             fn screlu_dot(self, values: &[Block], weights: &[Block], ceiling: i16) -> i32 {
-                // SAFETY: the token proves the features of its kernel, as above.
-                unsafe { $kernel(values, weights, ceiling) }
+                $kernel(self, &weights[..values.len()], ceiling, #[inline(always)] |index| values[index])
+            }
+
+            #[inline(always)]
+            fn fill_and_screlu_dot(self, values: &mut [Block], weights: &[Block], ceiling: i16, value_at: impl Fn(usize) -> Block) -> i32 {
+                $kernel(self, &weights[..values.len()], ceiling, #[inline(always)] |index| {
+                    values[index] = value_at(index);
+                    values[index]
+                })
+            }
+
+            #[inline(always)]
+            fn byte_dot(self, values: &ByteBlock, weights: [&ByteBlock; 2]) -> i32 {
+                // SAFETY: every token has AVX2.
+                unsafe { byte_dot_avx2(values, weights) }
             }
         }
     };
@@ -105,33 +118,59 @@ impl Quad for Vector {
     }
 }
 
+#[inline(always)]
+fn squared_dot_avx2(_: Avx2, weights: &[Block], ceiling: i16, mut value_at: impl FnMut(usize) -> Block) -> i32 {
+    // SAFETY: the token proves these instructions.
+    unsafe {
+        let mut sums = _mm256_setzero_si256();
+        for (index, &weight) in weights.iter().enumerate() {
+            let (value, weight): ([__m256i; 2], [__m256i; 2]) =
+                (bytemuck::cast(value_at(index)), bytemuck::cast(weight));
+            for half in 0..2 {
+                let clamped =
+                    _mm256_min_epi16(_mm256_max_epi16(value[half], _mm256_setzero_si256()), _mm256_set1_epi16(ceiling));
+                sums = _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_mullo_epi16(clamped, weight[half]), clamped));
+            }
+        }
+        total_avx2(sums)
+    }
+}
+
 #[inline]
 #[target_feature(enable = "avx2")]
-fn squared_dot_avx2(values: &[Block], weights: &[Block], ceiling: i16) -> i32 {
+fn byte_dot_avx2(values: &ByteBlock, [first, second]: [&ByteBlock; 2]) -> i32 {
+    let [values, first, second]: [[__m256i; 2]; 3] = bytemuck::cast([*values, *first, *second]);
     let mut sums = _mm256_setzero_si256();
-    for (&value, &weight) in values.iter().zip(weights) {
-        let (value, weight): ([__m256i; 2], [__m256i; 2]) = (bytemuck::cast(value), bytemuck::cast(weight));
-        for half in 0..2 {
-            let clamped =
-                _mm256_min_epi16(_mm256_max_epi16(value[half], _mm256_setzero_si256()), _mm256_set1_epi16(ceiling));
-            sums = _mm256_add_epi32(sums, _mm256_madd_epi16(_mm256_mullo_epi16(clamped, weight[half]), clamped));
-        }
+    for half in 0..2 {
+        let products = _mm256_add_epi16(
+            _mm256_maddubs_epi16(values[half], first[half]),
+            _mm256_maddubs_epi16(values[half], second[half]),
+        );
+        sums = _mm256_add_epi32(sums, _mm256_madd_epi16(products, _mm256_set1_epi16(1)));
     }
+    total_avx2(sums)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn total_avx2(sums: __m256i) -> i32 {
     let half = _mm_add_epi32(_mm256_castsi256_si128(sums), _mm256_extracti128_si256::<1>(sums));
     let quarter = _mm_add_epi32(half, _mm_unpackhi_epi64(half, half));
     _mm_cvtsi128_si32(_mm_add_epi32(quarter, _mm_shuffle_epi32::<1>(quarter)))
 }
 
-#[inline]
-#[target_feature(enable = "avx512f,avx512bw")]
-fn squared_dot_avx512(values: &[Block], weights: &[Block], ceiling: i16) -> i32 {
-    let mut sums = _mm512_setzero_si512();
-    for (&value, &weight) in values.iter().zip(weights) {
-        let (value, weight): (__m512i, __m512i) = (bytemuck::cast(value), bytemuck::cast(weight));
-        let clamped = _mm512_min_epi16(_mm512_max_epi16(value, _mm512_setzero_si512()), _mm512_set1_epi16(ceiling));
-        sums = _mm512_add_epi32(sums, _mm512_madd_epi16(_mm512_mullo_epi16(clamped, weight), clamped));
+#[inline(always)]
+fn squared_dot_avx512(_: Avx512, weights: &[Block], ceiling: i16, mut value_at: impl FnMut(usize) -> Block) -> i32 {
+    // SAFETY: the token proves these instructions.
+    unsafe {
+        let mut sums = _mm512_setzero_si512();
+        for (index, &weight) in weights.iter().enumerate() {
+            let (value, weight): (__m512i, __m512i) = (bytemuck::cast(value_at(index)), bytemuck::cast(weight));
+            let clamped = _mm512_min_epi16(_mm512_max_epi16(value, _mm512_setzero_si512()), _mm512_set1_epi16(ceiling));
+            sums = _mm512_add_epi32(sums, _mm512_madd_epi16(_mm512_mullo_epi16(clamped, weight), clamped));
+        }
+        _mm512_reduce_add_epi32(sums)
     }
-    _mm512_reduce_add_epi32(sums)
 }
 
 #[inline(always)]

@@ -1,8 +1,8 @@
 //! The NNUE update: each ply's accumulators, the hidden layer's sums, follow from the last ply's and the move.
 
-use super::{Net, features::Perspective, refresh::RefreshCache};
+use super::{Net, QA, features::Perspective, refresh::RefreshCache};
 use crate::{
-    chess::{DirtyPieces, Position, Score},
+    chess::{DirtyPieces, PieceSquare, Position, Score},
     platform::cpu::{Block, Cpu, LANES},
 };
 
@@ -107,9 +107,11 @@ impl Accumulators {
         let (before, after) =
             self.sums.get_mut(earlier * 2 * blocks..(earlier + 2) * 2 * blocks)?.split_at_mut(2 * blocks);
         let [moved, waited] = self.states[earlier].perspectives;
-        step(net, moved, change, &before[..blocks], &mut after[blocks..])?;
-        step(net, waited, change, &before[blocks..], &mut after[..blocks])?;
-        self.states[ply % PLIES] = PlyState { score: net.output(cpu, position, after), perspectives: [waited, moved] };
+        let (weights, bias) = net.output_layer(position, blocks);
+        let theirs = step(cpu, net, moved, change, &before[..blocks], &mut after[blocks..], &weights[blocks..])?;
+        let ours = step(cpu, net, waited, change, &before[blocks..], &mut after[..blocks], &weights[..blocks])?;
+        let score = net.centipawns(ours.wrapping_add(theirs), bias);
+        self.states[ply % PLIES] = PlyState { score, perspectives: [waited, moved] };
         Some(())
     }
 
@@ -130,23 +132,50 @@ impl Accumulators {
         let (before, after) = self.sums[end - 4 * blocks..end].split_at_mut(2 * blocks);
         let (waited, moved) =
             (self.states[earlier].perspectives[1], Perspective::of(position, !position.side_to_move()));
+        let (weights, bias) = net.output_layer(position, blocks);
         self.cache.refresh(net, position, moved, &mut after[blocks..]);
-        if step(net, waited, change, &before[blocks..], &mut after[..blocks]).is_none() {
+        let score = if let Some(ours) =
+            step(cpu, net, waited, change, &before[blocks..], &mut after[..blocks], &weights[..blocks])
+        {
+            net.centipawns(ours.wrapping_add(cpu.screlu_dot(&after[blocks..], &weights[blocks..], QA)), bias)
+        } else {
             self.cache.refresh(net, position, waited, &mut after[..blocks]);
-        }
-        self.states[ply % PLIES] = PlyState { score: net.output(cpu, position, after), perspectives: [waited, moved] };
+            net.output(cpu, position, after)
+        };
+        self.states[ply % PLIES] = PlyState { score, perspectives: [waited, moved] };
     }
 }
 
-/// Follows a move in one perspective. Castling moves two pieces, and is rare enough for a refresh.
+/// Follows a move in one perspective, and gives that one's part of the output. Castling moves two pieces, and is rare
+/// enough for a refresh.
 #[inline(always)]
-fn step(net: &Net, perspective: Perspective, change: DirtyPieces, before: &[Block], after: &mut [Block]) -> Option<()> {
+fn step(
+    cpu: impl Cpu,
+    net: &Net,
+    perspective: Perspective,
+    change: DirtyPieces,
+    before: &[Block],
+    after: &mut [Block],
+    weights: &[Block],
+) -> Option<i32> {
     let blocks = after.len();
     let added = net.row(perspective, change.added, blocks).filter(|_| !change.is_castling)?;
-    let (removed, captured) =
-        (net.row(perspective, change.removed, blocks)?, net.row(perspective, change.captured, blocks)?);
-    for index in 0..blocks {
-        after[index] = before[index].plus(&added[index]).minus(&removed[index]).minus(&captured[index]);
+    let removed = net.row(perspective, change.removed, blocks)?;
+    if change.captured == PieceSquare::NONE {
+        return Some(cpu.fill_and_screlu_dot(
+            after,
+            weights,
+            QA,
+            #[inline(always)]
+            |index| before[index].plus(&added[index]).minus(&removed[index]),
+        ));
     }
-    Some(())
+    let captured = net.row(perspective, change.captured, blocks)?;
+    Some(cpu.fill_and_screlu_dot(
+        after,
+        weights,
+        QA,
+        #[inline(always)]
+        |index| before[index].plus(&added[index]).minus(&removed[index]).minus(&captured[index]),
+    ))
 }

@@ -143,11 +143,22 @@ impl Net {
         &self.hidden[self.hidden.len() - 2 * self.blocks..][..self.blocks]
     }
 
+    /// The mover's row of output weights and then the opponent's, with their bias.
+    #[inline(always)]
+    fn output_layer(&self, position: &Position, blocks: usize) -> (&[Block], i64) {
+        let (start, bias) = self.output_buckets[position.occupied().count() as usize];
+        (&self.output[start..][..2 * blocks], bias)
+    }
+
+    #[inline(always)]
+    fn centipawns(&self, sum: i32, bias: i64) -> Score {
+        (((i64::from(sum) + bias).wrapping_mul(self.multiplier) >> 32) as Score).clamp(-MAX_EVAL, MAX_EVAL)
+    }
+
     /// `sums` holds the mover's row and then the opponent's.
     #[inline(always)]
     fn output(&self, cpu: impl Cpu, position: &Position, sums: &[Block]) -> Score {
-        let (start, bias) = self.output_buckets[position.occupied().count() as usize];
-        let sum = i64::from(cpu.screlu_dot(sums, &self.output[start..][..sums.len()], QA));
-        (((sum + bias).wrapping_mul(self.multiplier) >> 32) as Score).clamp(-MAX_EVAL, MAX_EVAL)
+        let (weights, bias) = self.output_layer(position, sums.len() / 2);
+        self.centipawns(cpu.screlu_dot(sums, weights, QA), bias)
     }
 }

@@ -44,7 +44,8 @@ proptest! {
             found.sort_unstable();
             prop_assert_eq!(found.len(), expected.len());
             for (found, expected) in found.into_iter().zip(&expected) {
-                prop_assert!((found as f32 - expected * LOGIT as f32).abs() < 1.1, "{} against {}", found, expected);
+                // The engine rounds its hidden values to 64ths.
+                prop_assert!((found as f32 / LOGIT as f32 - expected).abs() < 0.08, "{} against {}", found, expected);
             }
         }
     }
