@@ -1,5 +1,5 @@
-//! Alpha-beta, as a page of named steps. Those that make it selective are in `pruning`, `move_pruning`,
-//! `lmr` and `extensions`.
+//! Alpha-beta, as a page of named steps. Those that make it selective are in `pruning`, `move_pruning`, `lmr` and
+//! `extensions`.
 
 use super::{
     PvLine,

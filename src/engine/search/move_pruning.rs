@@ -38,7 +38,7 @@ impl<C: Cpu> Worker<'_, C> {
             + params.policy_prune_cutoff_count * i32::from(self.stack.before(node.args.ply + 1, 0).cutoffs.min(6));
     }
 
-    /// Futility pruning: a move that wins only `hope` and gives no check cannot make up a large deficit in `depth` plies.
+    /// Futility pruning: a move that wins only `hope` and gives no check cannot make up a deficit in `depth` plies.
     #[inline(always)]
     fn is_futile(&self, node: &Node, alpha: Score, mv: Move, depth: i32, hope: Score) -> bool {
         let futility_value = node.static_eval + hope + self.params.futility_margin * depth;
@@ -94,7 +94,8 @@ impl<C: Cpu> Worker<'_, C> {
         if history < -params.history_prune_margin * depth {
             return true;
         }
-        // SEE pruning: a quiet move that gives a piece away. One that policy pruning has barely spared may lose nothing.
+        // SEE pruning: a quiet move that gives a piece away. One that policy pruning has barely spared is
+        // allowed no loss at all.
         position.threats().contains(mv.to()) && {
             let is_doubtful = spare < params.policy_prune_see && spare + check_bonus() < params.policy_prune_see;
             !position.see_ge(mv, if is_doubtful { 0 } else { -params.quiet_see_margin * lmr_depth * lmr_depth })

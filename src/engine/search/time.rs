@@ -22,7 +22,7 @@ pub struct IterationStats {
     pub stable_iterations: u32,
     /// How far the score has fallen lately.
     pub score_drop: Score,
-    /// The mean change of the score over the last few iterations. The sharper a position is, the more a wrong move costs.
+    /// The mean change of the score over the last few iterations. A wrong move costs more in a sharp position.
     pub score_swing: f64,
     /// A forced move or a proven mate, which more time cannot change.
     pub is_decided: bool,

@@ -1,4 +1,4 @@
-//! The kernels for WebAssembly's 128-bit SIMD. A module that uses them loads only where it exists, so they need no token.
+//! The kernels for WebAssembly's 128-bit SIMD. They need no token, since the module loads only where that exists.
 
 use std::arch::wasm32::{
     i16x8_add, i16x8_extend_high_i8x16, i16x8_extend_low_i8x16, i16x8_max, i16x8_min, i16x8_mul, i16x8_splat,
