@@ -224,13 +224,17 @@ impl Position {
 
     #[inline(always)]
     pub(super) fn update_threats(&mut self, cpu: impl Cpu) {
-        let (them, theirs) = (!self.side, self.theirs());
         let blockers = self.occupied() ^ self.pieces(self.side, PieceKind::King);
-        self.threats =
-            fills::attacks(cpu, self.theirs() & self.by_kind(PieceKind::Knight), self.sliders(theirs, blockers))
-                | attacks::pawns(them, self.theirs() & self.by_kind(PieceKind::Pawn))
-                | attacks::king(self.their_king());
+        self.threats = self.attacked_by(cpu, !self.side, self.theirs(), blockers);
         self.find_checks_and_pins();
+    }
+
+    /// The squares that `pieces`, which are all those of `color`, attack.
+    #[inline(always)]
+    pub(super) fn attacked_by(&self, cpu: impl Cpu, color: Color, pieces: Bitboard, blockers: Bitboard) -> Bitboard {
+        fills::attacks(cpu, pieces & self.by_kind(PieceKind::Knight), self.sliders(pieces, blockers))
+            | attacks::pawns(color, pieces & self.by_kind(PieceKind::Pawn))
+            | attacks::king((pieces & self.by_kind(PieceKind::King)).first())
     }
 
     #[inline(always)]

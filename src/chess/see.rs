@@ -1,6 +1,6 @@
 //! Static exchange evaluation (SEE): what a move wins once both sides have traded on its target.
 
-use super::{Position, attacks, fills, position::THEIRS};
+use super::{Position, attacks, position::THEIRS};
 use crate::{
     chess::{Bitboard, Move, PieceKind, Score},
     platform::cpu::Cpu,
@@ -94,9 +94,7 @@ impl Position {
     pub(crate) fn prey(&self, cpu: impl Cpu) -> Bitboard {
         let (ours, pawns) = (self.ours(), self.by_kind(PieceKind::Pawn));
         let by_pawns = attacks::pawns(self.side, ours & pawns);
-        let reach = fills::attacks(cpu, ours & self.by_kind(PieceKind::Knight), self.sliders(ours, self.occupied()))
-            | attacks::king(self.king(self.side))
-            | by_pawns;
+        let reach = self.attacked_by(cpu, self.side, ours, self.occupied());
         self.theirs() & (reach & !self.threats | by_pawns & !pawns)
     }
 
