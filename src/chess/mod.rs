@@ -20,6 +20,7 @@ mod castling;
 pub(crate) mod chess960;
 mod fills;
 mod game;
+mod king_flights;
 mod legality;
 mod move_list;
 mod movegen;

@@ -1,19 +1,14 @@
 //! Stalemate as a defence.
 
-use super::{Move, PieceKind, Position, attacks};
+use super::{Move, PieceKind, Position};
 
 impl Position {
     /// Whether the mover is stalemated, or would be without a desperado: its last rook or queen, which can give check
     /// right beside the enemy king. The mover must not be in check.
     #[inline(always)]
     pub(crate) fn has_stalemate_defence(&self) -> bool {
-        (!self.has_king_step() & !self.non_pawn_material(self.side).several()) && self.is_stalemate_or_has_desperado()
-    }
-
-    /// Whether the mover's king can move, other than by castling.
-    #[inline(always)]
-    pub(crate) fn has_king_step(&self) -> bool {
-        (attacks::king(self.king(self.side)) & self.rules.squares & !self.threats & !self.ours()).any()
+        (self.our_flights().is_empty() & !self.non_pawn_material(self.side).several())
+            && self.is_stalemate_or_has_desperado()
     }
 
     #[cold]

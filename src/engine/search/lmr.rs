@@ -69,4 +69,5 @@ pub fn late_move_reduction<K: NodeType>(
         - params.lmr_pv * (i32::from(node.tt_pv) + i32::from(K::PV)) * 3 / 4
         - params.lmr_correction * node.correction_size().min(100)
         - params.lmr_check * i32::from(child.in_check())
+        - params.lmr_mating_net * i32::from(child.is_in_mating_net())
 }

@@ -47,7 +47,9 @@ impl<C: Cpu> Worker<'_, C> {
         let is_analysis = limits.clock.is_none() && limits.soft_nodes.is_none();
         if is_analysis && allowance >= MIN_PROOF_NODES && !is_decisive(score) {
             let last_node = self.nodes + allowance;
-            while ProofSearch::seek_shorter_mate(self, score >= DRAW, last_node) {}
+            // A level score often hides a mate behind a perpetual check, by either side, so there they take turns.
+            let is_ahead = if score.abs() < WINNING_LEAD { self.root_depth % 2 == 0 } else { score > DRAW };
+            while ProofSearch::seek_shorter_mate(self, is_ahead, last_node) {}
         }
     }
 

@@ -92,6 +92,8 @@ tunables! {
     contempt_for_trades: [0, 35, 0], 0..=80;
     lopsided_score: [600, 678, 500], 300..=1500;
 
+    // From this depth on, a node is not pruned if its mover is in a mating net.
+    mating_net_depth: [OFF, OFF, 2], 1..=8 or OFF;
     early_rfp_depth: [2, 2, 2], -1..=6, was glance_depth;
     early_rfp_margin: [103, 89, 94], 0..=300, was glance_margin;
     rfp_depth: [9, 10, 5], 2..=16, was reverse_futility_depth;
@@ -183,6 +185,7 @@ tunables! {
     lmr_cut_node: [1502, 1288, 1046], 0..=2800, was reduction_cut_node;
     lmr_not_improving: [658, 658, 984], 0..=1600, was reduction_worsening;
     lmr_check: [665, 1023, 1362], 0..=2200, was reduction_check;
+    lmr_mating_net: [0, 0, 1000], 0..=2200;
     lmr_noisy_tt_move: [627, 746, 918], 0..=1800, was reduction_noisy_hash_move;
     lmr_cutoff_count: [693, 639, 655], 0..=1600, was reduction_refuted_children;
     lmr_tt_fail_low: [633, 633, 498], 0..=1600;
@@ -216,7 +219,9 @@ tunables! {
 
     proof_score: [3000, 3000, 3000], 1000..=6000;
     // The centipawns short of `proof_score` that double a position's first proof number.
-    proof_doubling: [280, 400, 600], 100..=1200;
+    proof_doubling: [280, 400, 1000], 100..=1200;
+    // The centipawns that a flight square is worth to the hunted king.
+    proof_flight: [0, 0, 1000], 0..=2000;
     proof_tempo: [500, 500, 500], 0..=1500;
     // The centipawns that the attacker may hope to gain with each ply that is left.
     proof_pace: [50, 50, 50], 10..=200;

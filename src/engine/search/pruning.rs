@@ -49,6 +49,10 @@ impl<C: Cpu> Worker<'_, C> {
         if node.position.in_check() | !node.args.excluded.is_null() | is_decisive(node.args.beta) {
             return None;
         }
+        // There one check can outweigh any lead.
+        if node.args.depth >= self.params.mating_net_depth && node.position.is_in_mating_net() {
+            return None;
+        }
         if let Some(score) = self.reverse_futility(node) {
             return Some(score);
         }

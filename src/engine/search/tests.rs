@@ -61,7 +61,7 @@ fn a_fortress_is_kept_closed() {
     for fen in ["8/p7/kpP5/qrp1b3/rpP2b2/pP4b1/P3K3/8 w", "3k4/1r1b4/2p3p1/rpPp1pPp/pP1PpP1P/P3P3/4K3/8 w"] {
         let (mut game, mut searcher) = (game(fen, ""), Searcher::new(4).unwrap());
         while game.ending().is_none() {
-            let nodes = if game.moves().len() < 8 { 200_000 } else { 20_000 };
+            let nodes = if game.position().side_to_move() == Color::White { 100_000 } else { 20_000 };
             let best = searcher.search(&game, &Limits::soft_nodes(nodes)).best_move().unwrap();
             let mover = game.position().moved_piece(best);
             assert!(

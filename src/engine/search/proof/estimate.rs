@@ -49,7 +49,8 @@ impl<C: Cpu> ProofSearch<'_, '_, C> {
         ))
     }
 
-    /// A proof shrinks by a steady factor as the attacker's lead grows, and has a part for each move of the defender.
+    /// A proof shrinks by a steady factor as the attacker's lead grows and as the hunted king loses its flight squares,
+    /// and has a part for each move of the defender.
     #[inline(always)]
     fn guess_cost(&mut self, position: &Position, ply: usize, moves: u32) -> f32 {
         let [lowest, highest] = SCORES;
@@ -58,7 +59,9 @@ impl<C: Cpu> ProofSearch<'_, '_, C> {
         } else {
             (-self.worker.quiescence::<NonPv>(position, -highest, -lowest, ply), moves)
         };
-        let gap = self.worker.params.proof_score - lead.clamp(lowest, highest);
+        let flights = if self.attacks(ply) { position.their_flights(self.worker.cpu) } else { position.our_flights() };
+        let gap = self.worker.params.proof_score - lead.clamp(lowest, highest)
+            + self.worker.params.proof_flight * (flights.count().min(3) as Score - 1);
         // The part of the gap that the usual pace would not close in time counts twice.
         let gap = gap + (gap - self.worker.params.proof_pace * (self.plies - ply) as Score).max(0);
         (parts as f32 * (1.0 + libm::exp2f(gap as f32 / self.worker.params.proof_doubling as f32))).min(HOPELESS / 1e3)
@@ -76,7 +79,10 @@ impl<C: Cpu> ProofSearch<'_, '_, C> {
             if gives_check {
                 let mut child = *position;
                 child.play_on(self.worker.cpu, mv);
-                if child.in_check() && !child.has_king_step() && child.count_legal_moves_on(self.worker.cpu) == 0 {
+                if child.in_check()
+                    && child.our_flights().is_empty()
+                    && child.count_legal_moves_on(self.worker.cpu) == 0
+                {
                     return true;
                 }
             }
