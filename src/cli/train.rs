@@ -13,6 +13,7 @@ use crate::{
     tools::{
         parallel,
         train::{
+            boost::Boost,
             run::{TrainingRun, TrainingSettings},
             trainer::TrainingSchedule,
         },
@@ -60,6 +61,14 @@ pub struct TrainArguments {
     #[arg(long, default_value_t = 0.004, value_parser = fraction)]
     rate: f32,
 
+    /// How many times that rate the output layer learns at
+    #[arg(long, value_name = "TIMES", default_value_t = Boost::NONE.output, value_parser = multiple)]
+    output_boost: f32,
+
+    /// How many times that rate all squares of a piece learn at together
+    #[arg(long, value_name = "TIMES", default_value_t = Boost::NONE.factoriser, value_parser = multiple)]
+    factoriser: f32,
+
     #[arg(long, default_value_t = 0.05, value_parser = fraction)]
     weight_decay: f32,
 
@@ -95,6 +104,10 @@ fn positive_fraction(text: &str) -> Result<f32, &'static str> {
     fraction(text).ok().filter(|&value| value > 0.0).ok_or("expected a number above 0 and up to 1")
 }
 
+fn multiple(text: &str) -> Result<f32, &'static str> {
+    text.parse().ok().filter(|value| (0.0..=100.0).contains(value)).ok_or("expected a number from 0 to 100")
+}
+
 impl TrainArguments {
     pub fn run(self, dialect: Option<Dialect>) -> Result<ExitCode> {
         let (settings, mut out) = (self.settings(dialect), io::stdout());
@@ -128,6 +141,7 @@ impl TrainArguments {
 
     fn settings(self, dialect: Option<Dialect>) -> TrainingSettings {
         let Self { epochs, batch, rate, weight_decay, huber, seed, .. } = self;
+        let boost = Boost { output: self.output_boost, factoriser: self.factoriser };
         TrainingSettings {
             files: self.files,
             variant: dialect.map(|dialect| dialect.variant),
@@ -136,7 +150,7 @@ impl TrainArguments {
             rehearsal: self.rehearsal,
             width: self.width,
             buckets: self.buckets,
-            schedule: TrainingSchedule { epochs, batch: batch as usize, rate, weight_decay, huber, seed },
+            schedule: TrainingSchedule { epochs, batch: batch as usize, rate, boost, weight_decay, huber, seed },
             result_weight: self.result_weight,
             lookahead: self.lookahead,
             copies: self.copies.get(),

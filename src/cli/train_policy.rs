@@ -13,6 +13,7 @@ use crate::{
     tools::{
         parallel,
         train::{
+            boost::Boost,
             policy::PolicyTrainer,
             run::{TrainingError, variant_of_games},
             trainer::TrainingSchedule,
@@ -42,8 +43,15 @@ impl TrainPolicyArguments {
         let output = Replacer::open(&self.output, FileKind::Policy, &inputs)?;
         let mut games = Vec::new();
         variant_of_games(&self.files, dialect.map(|dialect| dialect.variant), warn_of_damage, |game| games.push(game))?;
-        let schedule =
-            TrainingSchedule { epochs: self.epochs, batch: 2048, rate: 0.004, weight_decay: 0.02, huber: 1.0, seed: 1 };
+        let schedule = TrainingSchedule {
+            epochs: self.epochs,
+            batch: 2048,
+            rate: 0.004,
+            boost: Boost::NONE,
+            weight_decay: 0.02,
+            huber: 1.0,
+            seed: 1,
+        };
         let mut trainer = PolicyTrainer::new(games, schedule).ok_or(TrainingError::TooFewGames)?;
         let (mut out, bar) = (io::stdout(), progress::bar(u64::from(self.epochs) * trainer.games() as u64, "games"));
         // The optimiser's steps are too short to repay waking other threads.

@@ -4,6 +4,7 @@ use bytemuck::cast_slice;
 use crc32fast::Hasher;
 
 use super::{
+    boost::Boost,
     checkpoint::{self, RunStamp},
     dataset::{DataSet, Labelling},
     model::Model,
@@ -48,7 +49,7 @@ impl RunIdentity {
         games: GamesChecksum,
         data: &DataSet,
     ) -> Self {
-        let TrainingSchedule { epochs, batch, rate, weight_decay, huber, seed } = schedule;
+        let TrainingSchedule { epochs, batch, rate, boost, weight_decay, huber, seed } = schedule;
         let Labelling { scale, result_weight, lookahead, copies } = labelling;
         let (shape, mut hasher) = (first.shape, Hasher::new());
         let counts = [shape.width as u64, shape.buckets as u64, epochs.into(), batch as u64, seed, games.0];
@@ -63,6 +64,9 @@ impl RunIdentity {
         if huber < 1.0 || copies > 1 {
             hasher.update([huber, copies as f32].map(f32::to_le_bytes).as_flattened());
         }
+        if boost != Boost::NONE {
+            hasher.update([boost.output, boost.factoriser].map(f32::to_le_bytes).as_flattened());
+        }
         let stamp = RunStamp { version: checkpoint::VERSION, checksum: hasher.finalize() };
 
         let fractions = [rate, weight_decay, scale, result_weight, lookahead];
@@ -76,6 +80,7 @@ impl RunIdentity {
             && (stamp == self.stamp
                 || stamp == self.stamp_of_version_1
                     && self.schedule.huber >= 1.0
+                    && self.schedule.boost == Boost::NONE
                     && self.descends_from(restored, first))
     }
 

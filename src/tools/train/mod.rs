@@ -1,5 +1,6 @@
 //! From self-play to a net.
 
+pub mod boost;
 pub mod checkpoint;
 pub mod datagen;
 pub mod dataset;
@@ -18,6 +19,7 @@ pub mod policy;
 mod provenance;
 pub mod records;
 mod rehearsal;
+mod rounding;
 pub mod run;
 pub mod selfplay;
 pub mod shard;

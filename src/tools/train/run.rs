@@ -206,7 +206,7 @@ impl TrainingRun {
             Some(rehearsal) => rehearsal.mix(rehearsal.scale, measured.unwrap_or(rehearsal.scale)),
             None => measured.unwrap_or(self.fitted_scale),
         };
-        self.output.write(self.trainer.model.quantise(scale).to_bytes())?;
+        self.output.write(self.trainer.model.quantise(scale, &self.data.training).to_bytes())?;
         self.checkpoint.iter().try_for_each(|(_, file)| file.remove())?;
         Ok(scale)
     }

@@ -5,6 +5,7 @@ use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::{
+    boost::Boost,
     checkpoint::RunStamp,
     dataset::{DataSet, Labelling, Sample},
     gradient::Gradient,
@@ -25,6 +26,8 @@ use crate::{
     },
     tools::parallel::threads,
 };
+
+const BOOST: Boost = Boost { output: 2.0, factoriser: 0.5 };
 
 fn random_model(variant: Variant) -> Model {
     let mut model = Model::random(Shape::new(variant, 64, 2), &mut Xoshiro256PlusPlus::seed_from_u64(5));
@@ -97,7 +100,8 @@ proptest! {
     #[test]
     fn the_quantised_net_stays_close_to_the_model(game in random_games()) {
         let model = random_model(game.start().variant());
-        let (sample, weights) = (Sample::new(game.position(), [0.0; 2]), model.quantise(100.0));
+        let sample = Sample::new(game.position(), [0.0; 2]);
+        let weights = model.quantise(100.0, &[sample]);
         let score = Evaluator::Net(Arc::new(Net::new(&weights))).evaluate(game.position()) as f32;
         let exact = |model: &Model| 100.0 * model.forward(&sample);
         prop_assert!((score - exact(&model)).abs() < 8.0 + score.abs() / 50.0, "{} against {}", score, exact(&model));
@@ -159,7 +163,8 @@ fn the_order_of_the_games_makes_no_difference() {
 #[test]
 fn an_epoch_takes_every_sample_once_and_a_large_batch_takes_neighbours() {
     for (batch, neighbours) in [(64, 0..10), (4096, 750..760), (1 << 20, 938..950)] {
-        let schedule = TrainingSchedule { epochs: 1, batch, rate: 0.005, weight_decay: 0.01, huber: 1.0, seed: 1 };
+        let schedule =
+            TrainingSchedule { epochs: 1, batch, rate: 0.005, boost: BOOST, weight_decay: 0.01, huber: 1.0, seed: 1 };
         let mut order = schedule.order(0, 1001);
         assert!(neighbours.contains(&order.windows(2).filter(|pair| pair[0] + 1 == pair[1]).count()), "{batch}");
         order.sort_unstable();
@@ -209,7 +214,8 @@ fn an_error_beyond_the_huber_limit_pulls_no_harder() {
 #[test]
 fn training_lowers_the_loss_and_goes_on_exactly_from_a_checkpoint() {
     let samples = collect(&games(64)).training;
-    let schedule = TrainingSchedule { epochs: 4, batch: 64, rate: 0.005, weight_decay: 0.01, huber: 1.0, seed: 1 };
+    let schedule =
+        TrainingSchedule { epochs: 4, batch: 64, rate: 0.005, boost: BOOST, weight_decay: 0.01, huber: 1.0, seed: 1 };
     let (fresh, pool) = (Trainer::new(random_model(Variant::GARDNER)), threads(1).unwrap());
     let (mut whole, mut resumed) = (fresh.clone(), fresh.clone());
     whole.run_epoch(&pool, &samples, &schedule, drop);
@@ -240,10 +246,38 @@ fn a_batch_of_any_size_has_the_gradient_of_its_samples() {
 #[test]
 fn any_number_of_threads_trains_the_same_model() {
     let samples = collect(&games(64)).training.repeat(4);
-    let schedule = TrainingSchedule { epochs: 1, batch: 2000, rate: 0.005, weight_decay: 0.01, huber: 1.0, seed: 1 };
+    let schedule =
+        TrainingSchedule { epochs: 1, batch: 2000, rate: 0.005, boost: BOOST, weight_decay: 0.01, huber: 1.0, seed: 1 };
     let [one, two, seven] = [1, 2, 7].map(|count| {
         let mut trainer = Trainer::new(random_model(Variant::GARDNER));
         (trainer.run_epoch(&threads(count).unwrap(), &samples, &schedule, drop), trainer)
     });
     assert!(one.1.optimiser.steps > 1 && one == two && one == seven);
+}
+
+#[test]
+fn rounding_by_samples_halves_the_squared_error_on_other_positions() {
+    let (data, model) = (collect(&games(64)), random_model(Variant::GARDNER));
+    let error = |samples: &[Sample]| -> f32 {
+        let rounded = Model::from_weights(&model.quantise(100.0, samples));
+        data.validation.iter().map(|sample| (rounded.forward(sample) - model.forward(sample)).powi(2)).sum()
+    };
+    assert!(error(&data.training) < error(&[]) / 2.0, "{} against {}", error(&data.training), error(&[]));
+}
+
+#[test]
+fn a_boost_lengthens_the_output_steps_and_moves_a_piece_alike_on_every_square() {
+    let (samples, first) = (collect(&games(2)).training, random_model(Variant::GARDNER));
+    let [plain, boosted] = [Boost::NONE, BOOST].map(|boost| {
+        let schedule =
+            TrainingSchedule { epochs: 1, batch: 1000, rate: 0.005, boost, weight_decay: 0.0, huber: 1.0, seed: 1 };
+        let mut trainer = Trainer::new(first.clone());
+        trainer.run_epoch(&threads(1).unwrap(), &samples, &schedule, drop);
+        trainer.model.parameters.iter().zip(first.parameters.iter()).map(|(now, then)| now - then).collect::<Vec<_>>()
+    });
+    let ((output_at, biases_at), for_a_square) = (first.sections(), 12 * first.shape.width);
+    assert!((output_at..biases_at).all(|index| (boosted[index] - 2.0 * plain[index]).abs() < 1e-6));
+    let shared = |index: usize| boosted[index] - plain[index];
+    assert!((0..25 * for_a_square).all(|index| (shared(index) - shared(index % for_a_square)).abs() < 1e-6));
+    assert!((0..for_a_square).any(|index| shared(index).abs() > 1e-3));
 }

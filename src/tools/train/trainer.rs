@@ -6,7 +6,7 @@ use rand::{SeedableRng, seq::SliceRandom};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::ThreadPool;
 
-use super::{dataset::Sample, gradient::Gradient, model::Model, optimiser::Optimiser, stripes};
+use super::{boost::Boost, dataset::Sample, gradient::Gradient, model::Model, optimiser::Optimiser, stripes};
 use crate::engine::eval::nnue::Shape;
 
 /// The threads work on about this many samples before the caller hears of their progress.
@@ -21,6 +21,7 @@ pub struct TrainingSchedule {
     pub batch: usize,
     /// The learning rate at the start, which decays to a hundredth.
     pub rate: f32,
+    pub boost: Boost,
     pub weight_decay: f32,
     /// The error beyond which a position pulls no harder.
     pub huber: f32,
@@ -82,6 +83,7 @@ impl Trainer {
                         rate,
                         schedule.weight_decay,
                     );
+                    schedule.boost.step(self.model.shape, &mut self.model.parameters, &self.optimiser, rate);
                     number += 1;
                 }
             });

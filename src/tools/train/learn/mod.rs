@@ -13,6 +13,7 @@ use std::{
 use progress::{Progress, ProgressError};
 
 use super::{
+    boost::Boost,
     datagen::{Datagen, DatagenError},
     nets::{self, UnusableNet},
     run::{TrainingError, TrainingRun, TrainingSettings},
@@ -261,6 +262,7 @@ impl<'a> Learner<'a> {
                 epochs,
                 batch: (bytes as usize >> 12).clamp(64, 2048),
                 rate,
+                boost: Boost::NONE,
                 weight_decay: 0.05,
                 huber: 1.0,
                 seed: settings.seed,
