@@ -152,6 +152,7 @@ tunables! {
     // A quiet move is pruned if its logit is below a threshold, which the rest of this group lowers or raises.
     policy_prune_base: [1106, 1128, 1410], 300..=1800;
     policy_prune_margin: [150, 117, 364], 40..=600;
+    // At zero it also switches off the terms for the node, and `lmr_deficit` and `lmr_lead`.
     policy_prune_count: [0, 0, 965], 0..=1400;
     policy_prune_history: [0, 0, 51], 0..=100;
     policy_prune_deficit: [0, 0, 1936], 0..=5000;

@@ -46,8 +46,16 @@ impl PolicyModel {
 
     /// The logit of each move.
     pub fn logits(&self, examples: &Examples, example: &Example) -> impl Iterator<Item = f32> {
-        let squares = self.sum(examples.inputs(example)).map(|sum| sum.clamp(0.0, 1.0).powi(2));
-        examples.moves(example).iter().map(move |rows| dot(&squares, &self.sum(rows)))
+        self.logits_from(self.hidden(examples, example), examples.moves(example))
+    }
+
+    /// After SCReLU.
+    pub fn hidden(&self, examples: &Examples, example: &Example) -> FloatRow {
+        self.sum(examples.inputs(example)).map(|sum| sum.clamp(0.0, 1.0).powi(2))
+    }
+
+    pub fn logits_from(&self, hidden: FloatRow, moves: &[[u16; 4]]) -> impl Iterator<Item = f32> {
+        moves.iter().map(move |rows| dot(&hidden, &self.sum(rows)))
     }
 
     #[inline(always)]

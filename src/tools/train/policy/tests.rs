@@ -36,7 +36,9 @@ proptest! {
         let weights = PolicyWeights::from_bytes(&model.quantise().to_bytes(), model.size).unwrap();
         let net = PolicyNet::new(&weights);
         let policy = net.look_at(position, [PieceSquare::NONE; 2]);
-        let mut expected: Vec<f32> = model.logits(&examples, &examples.all[0]).collect();
+        // The engine rounds its hidden values to 64ths.
+        let hidden = model.hidden(&examples, &examples.all[0]).map(|value| (value * 64.0).round() / 64.0);
+        let mut expected: Vec<f32> = model.logits_from(hidden, examples.moves(&examples.all[0])).collect();
         expected.sort_by(f32::total_cmp);
         for set in InstructionSet::available() {
             let logit = |mv: &Move| dispatch!(set, cpu => policy.logits_from(cpu, mv.from())(mv.to()));
@@ -44,8 +46,7 @@ proptest! {
             found.sort_unstable();
             prop_assert_eq!(found.len(), expected.len());
             for (found, expected) in found.into_iter().zip(&expected) {
-                // The engine rounds its hidden values to 64ths.
-                prop_assert!((found as f32 / LOGIT as f32 - expected).abs() < 0.08, "{} against {}", found, expected);
+                prop_assert!((found as f32 / LOGIT as f32 - expected).abs() < 0.004, "{} against {}", found, expected);
             }
         }
     }
