@@ -32,17 +32,17 @@ impl Position {
 
 #[cfg(test)]
 mod tests {
-    use crate::{chess::testing::position, platform::cpu::Portable};
+    use crate::{
+        chess::{Bitboard, testing::position},
+        platform::cpu::Portable,
+    };
 
     #[test]
     fn flights_are_free_and_unattacked() {
         for (start, ours, theirs) in [("k4/5/5/5/4K w", 3, 3), ("k4/p4/5/3P1/1R2K w", 2, 0), ("k4/1N3/5/5/3rK w", 2, 3)]
         {
             let position = position(start);
-            assert_eq!(
-                [position.our_flights(), position.their_flights(Portable)].map(|all| all.count()),
-                [ours, theirs]
-            );
+            assert_eq!([position.our_flights(), position.their_flights(Portable)].map(Bitboard::count), [ours, theirs]);
         }
     }
 

@@ -72,7 +72,9 @@ mod tests {
 
     fn matrix(samples: &[[f32; 4]]) -> GramMatrix {
         let mut matrix = GramMatrix::new(4);
-        samples.iter().for_each(|factors| matrix.add(factors));
+        for factors in samples {
+            matrix.add(factors);
+        }
         matrix
     }
 
