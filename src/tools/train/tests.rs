@@ -100,8 +100,7 @@ proptest! {
     #[test]
     fn the_quantised_net_stays_close_to_the_model(game in random_games()) {
         let model = random_model(game.start().variant());
-        let sample = Sample::new(game.position(), [0.0; 2]);
-        let weights = model.quantise(100.0, &[sample]);
+        let (sample, weights) = (Sample::new(game.position(), [0.0; 2]), model.quantise(100.0, &[]));
         let score = Evaluator::Net(Arc::new(Net::new(&weights))).evaluate(game.position()) as f32;
         let exact = |model: &Model| 100.0 * model.forward(&sample);
         prop_assert!((score - exact(&model)).abs() < 8.0 + score.abs() / 50.0, "{} against {}", score, exact(&model));
@@ -163,8 +162,15 @@ fn the_order_of_the_games_makes_no_difference() {
 #[test]
 fn an_epoch_takes_every_sample_once_and_a_large_batch_takes_neighbours() {
     for (batch, neighbours) in [(64, 0..10), (4096, 750..760), (1 << 20, 938..950)] {
-        let schedule =
-            TrainingSchedule { epochs: 1, batch, rate: 0.005, boost: BOOST, weight_decay: 0.01, huber: 1.0, seed: 1 };
+        let schedule = TrainingSchedule {
+            epochs: 1,
+            batch,
+            rate: 0.005,
+            boost: Boost::NONE,
+            weight_decay: 0.01,
+            huber: 1.0,
+            seed: 1,
+        };
         let mut order = schedule.order(0, 1001);
         assert!(neighbours.contains(&order.windows(2).filter(|pair| pair[0] + 1 == pair[1]).count()), "{batch}");
         order.sort_unstable();
@@ -214,18 +220,20 @@ fn an_error_beyond_the_huber_limit_pulls_no_harder() {
 #[test]
 fn training_lowers_the_loss_and_goes_on_exactly_from_a_checkpoint() {
     let samples = collect(&games(64)).training;
-    let schedule =
-        TrainingSchedule { epochs: 4, batch: 64, rate: 0.005, boost: BOOST, weight_decay: 0.01, huber: 1.0, seed: 1 };
-    let (fresh, pool) = (Trainer::new(random_model(Variant::GARDNER)), threads(1).unwrap());
-    let (mut whole, mut resumed) = (fresh.clone(), fresh.clone());
-    whole.run_epoch(&pool, &samples, &schedule, drop);
-    let stamp = RunStamp { version: checkpoint::VERSION, checksum: 7 };
-    assert_eq!(resumed.restore(&whole.checkpoint(stamp)), Ok(stamp));
-    for trainer in [&mut whole, &mut resumed] {
-        (1..schedule.epochs).for_each(|_| _ = trainer.run_epoch(&pool, &samples, &schedule, drop));
+    for boost in [Boost::NONE, BOOST] {
+        let schedule =
+            TrainingSchedule { epochs: 4, batch: 64, rate: 0.005, boost, weight_decay: 0.01, huber: 1.0, seed: 1 };
+        let (fresh, pool) = (Trainer::new(random_model(Variant::GARDNER)), threads(1).unwrap());
+        let (mut whole, mut resumed) = (fresh.clone(), fresh.clone());
+        whole.run_epoch(&pool, &samples, &schedule, drop);
+        let stamp = RunStamp { version: checkpoint::VERSION, checksum: 7 };
+        assert_eq!(resumed.restore(&whole.checkpoint(stamp)), Ok(stamp));
+        for trainer in [&mut whole, &mut resumed] {
+            (1..schedule.epochs).for_each(|_| _ = trainer.run_epoch(&pool, &samples, &schedule, drop));
+        }
+        assert!(whole == resumed);
+        assert!(whole.model.mean_loss(&samples) < fresh.model.mean_loss(&samples) / 3.0);
     }
-    assert!(whole == resumed);
-    assert!(whole.model.mean_loss(&samples) < fresh.model.mean_loss(&samples) / 3.0);
 }
 
 #[test]
@@ -246,13 +254,15 @@ fn a_batch_of_any_size_has_the_gradient_of_its_samples() {
 #[test]
 fn any_number_of_threads_trains_the_same_model() {
     let samples = collect(&games(64)).training.repeat(4);
-    let schedule =
-        TrainingSchedule { epochs: 1, batch: 2000, rate: 0.005, boost: BOOST, weight_decay: 0.01, huber: 1.0, seed: 1 };
-    let [one, two, seven] = [1, 2, 7].map(|count| {
-        let mut trainer = Trainer::new(random_model(Variant::GARDNER));
-        (trainer.run_epoch(&threads(count).unwrap(), &samples, &schedule, drop), trainer)
-    });
-    assert!(one.1.optimiser.steps > 1 && one == two && one == seven);
+    for boost in [Boost::NONE, BOOST] {
+        let schedule =
+            TrainingSchedule { epochs: 1, batch: 2000, rate: 0.005, boost, weight_decay: 0.01, huber: 1.0, seed: 1 };
+        let [one, two, seven] = [1, 2, 7].map(|count| {
+            let mut trainer = Trainer::new(random_model(Variant::GARDNER));
+            (trainer.run_epoch(&threads(count).unwrap(), &samples, &schedule, drop), trainer)
+        });
+        assert!(one.1.optimiser.steps > 1 && one == two && one == seven);
+    }
 }
 
 #[test]
