@@ -52,6 +52,10 @@ pub struct DatagenArguments {
     #[arg(long, num_args = 2, default_values_t = [4, 12], value_parser = clap::value_parser!(u32).range(0..=100))]
     random_plies: Vec<u32>,
 
+    /// The fewest and most plies after those that are each picked from the best few moves
+    #[arg(long, num_args = 2, default_values_t = [0, 0], value_parser = clap::value_parser!(u32).range(0..=100))]
+    sampled_plies: Vec<u32>,
+
     /// Openings that score beyond this many centipawns are dropped
     #[arg(long, default_value_t = 400, value_parser = clap::value_parser!(Score).range(0..))]
     opening_score: Score,
@@ -91,8 +95,9 @@ impl DatagenArguments {
     }
 
     fn recipe(&self, dialect: Dialect) -> Result<SelfPlaySettings> {
-        let random_plies = self.random_plies[0]..=self.random_plies[1];
+        let [random_plies, sampled_plies] = [&self.random_plies, &self.sampled_plies].map(|ends| ends[0]..=ends[1]);
         ensure!(!random_plies.is_empty(), "--random-plies takes the smaller number first");
+        ensure!(!sampled_plies.is_empty(), "--sampled-plies takes the smaller number first");
         let evaluator = evaluator(self.evaluation.as_deref(), dialect.variant)?;
         Ok(SelfPlaySettings {
             variant: dialect.variant,
@@ -101,6 +106,7 @@ impl DatagenArguments {
             evaluator,
             nodes: self.nodes,
             random_plies,
+            sampled_plies,
             largest_opening_score: self.opening_score,
             resign_score: self.resign_score,
             chess960_share: if dialect.chess960 { 1.0 } else { f64::from(self.chess960) / 100.0 },

@@ -12,7 +12,10 @@ use crate::{
         eval::Evaluator,
         search::{Limits, SearchInfo, Searcher},
     },
-    tools::openings::generator::{OpeningGenerator, OpeningStarts, Screen},
+    tools::openings::{
+        generator::{OpeningGenerator, OpeningStarts, Screen},
+        sampling,
+    },
 };
 
 /// Small enough to stay in the cache and to clear for every game.
@@ -38,6 +41,8 @@ pub struct SelfPlaySettings {
     /// No iteration starts after this many nodes.
     pub nodes: u64,
     pub random_plies: RangeInclusive<u32>,
+    /// After the random ones, among the best few moves.
+    pub sampled_plies: RangeInclusive<u32>,
     pub largest_opening_score: Score,
     /// Beyond this score all but one in [`PLAYED_OUT_STRIDE`] games are over.
     pub resign_score: Score,
@@ -78,14 +83,21 @@ impl<'a> SelfPlayer<'a> {
         let starts = if is_chess960 { OpeningStarts::Chess960 } else { OpeningStarts::Usual(recipe.variant) };
         let mut generator = OpeningGenerator { starts, plies: recipe.random_plies.clone(), random };
         let mut screen = Screen { nodes: recipe.nodes, scores: 0..=recipe.largest_opening_score };
+        // Sampling draws numbers of its own, so that the random plies are the same with and without it.
+        let mut sampler = recipe.random_for(!index);
+        let mut sampled_plies = sampler.random_range(recipe.sampled_plies.clone());
         loop {
-            let found = generator.find(1000, |game| screen.pass(game, &mut self.searcher));
+            let found = generator.find(1000, |game| {
+                let game = sampling::play_on(game, sampled_plies, recipe.nodes, &mut self.searcher, &mut sampler)?;
+                screen.pass(game, &mut self.searcher)
+            });
             if let Some(opening) = found.expect("no book is read") {
                 return *opening.game.position();
             }
             // A screen that nothing passes gives way, and then the plies do, so that no recipe can hang.
             match (*screen.scores.end(), *generator.plies.end()) {
                 (score @ ..MATE, _) => screen.scores = 0..=2 * score + 100,
+                _ if sampled_plies > 0 => sampled_plies /= 2,
                 (_, plies @ 1..) => generator.plies = 0..=plies / 2,
                 _ => return Position::start(recipe.variant),
             }

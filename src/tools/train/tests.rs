@@ -47,6 +47,7 @@ fn games_up_to(resign_score: i32, count: u64) -> Vec<SelfPlayGame> {
         evaluator: Evaluator::Handwritten,
         nodes: 60,
         random_plies: 4..=8,
+        sampled_plies: 0..=0,
         largest_opening_score: 400,
         resign_score,
         chess960_share: 0.0,

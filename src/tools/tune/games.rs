@@ -64,6 +64,7 @@ impl GameSettings {
             evaluator,
             nodes: OPENING_NODES,
             random_plies: 4..=8,
+            sampled_plies: 0..=0,
             largest_opening_score: LARGEST_OPENING_SCORE,
             resign_score: WINNING_SCORE,
             chess960_share: f64::from(u8::from(dialect.chess960)),

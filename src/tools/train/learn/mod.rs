@@ -209,6 +209,7 @@ impl<'a> Learner<'a> {
             evaluator,
             nodes: self.settings.nodes,
             random_plies: 4..=12,
+            sampled_plies: 0..=0,
             largest_opening_score: MATE,
             resign_score: WINNING_SCORE,
             chess960_share: 0.0,
