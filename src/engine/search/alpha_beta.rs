@@ -157,6 +157,7 @@ impl<C: Cpu> Worker<'_, C> {
         }
         let continuations = self.stack.continuations(ply);
         let (tt_pv, improving) = (K::PV || entry.tt_pv, static_eval > earlier);
+        self.stack.at(ply).tt_pv = tt_pv;
         Node { position, args, entry, tt_pv, raw_eval, static_eval, estimate, improving, continuations }
     }
 
@@ -279,8 +280,10 @@ impl<C: Cpu> Worker<'_, C> {
         // A search of only some moves says nothing about the position.
         if excluded.is_null() && (!K::ROOT || self.root_moves.are_all_open()) {
             self.update_correction_history(node, progress, bound);
-            let entry =
-                TtEntry { best: progress.best_move, score, eval: node.raw_eval, depth, bound, tt_pv: node.tt_pv };
+            // The move that led here is a good one, so the node will matter as much as its parent.
+            let inherits = (bound == Bound::Upper) & (depth >= self.params.tt_pv_inherit_depth);
+            let tt_pv = node.tt_pv | inherits & self.stack.before(ply, 1).tt_pv;
+            let entry = TtEntry { best: progress.best_move, score, eval: node.raw_eval, depth, bound, tt_pv };
             self.store_tt(node.position, ply, entry);
         }
         score

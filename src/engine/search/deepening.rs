@@ -98,8 +98,11 @@ impl<C: Cpu> Worker<'_, C> {
         let mut margin = self.params.aspiration_window + expected.abs() / 16;
         if self.root_depth < ASPIRATION_DEPTH {
             margin = 2 * INFINITE;
-        } else if is_decisive(expected) {
-            margin = self.params.aspiration_window;
+        } else {
+            self.weigh_trades(expected);
+            if is_decisive(expected) {
+                margin = self.params.aspiration_window;
+            }
         }
         let (mut alpha, mut beta) = ((expected - margin).max(-INFINITE), (expected + margin).min(INFINITE));
         let mut depth = self.root_depth;

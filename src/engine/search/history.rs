@@ -136,6 +136,16 @@ impl Histories {
         apply_gravity(&mut self.quiet[butterfly.index()], bonus);
     }
 
+    /// Forgets `share` hundredths, since the best moves change as the game goes on.
+    pub fn decay_butterfly(&mut self, share: i32) {
+        if share > 0 {
+            let kept = i32::from(((100 - share) * 32_768 / 100) as i16);
+            for entry in &mut self.quiet {
+                *entry = ((i32::from(2 * *entry) * kept) >> 16) as i16;
+            }
+        }
+    }
+
     /// Rewards the move `follow_up` as an answer to each of `continuations`.
     #[inline(always)]
     pub fn update_continuation(&mut self, continuations: Continuations, follow_up: PieceTo, bonus: i32) {
@@ -176,8 +186,8 @@ impl Histories {
     }
 
     #[inline(always)]
-    pub fn update_correction(&mut self, position: &Position, continuations: Continuations, error: Score, depth: i32) {
-        let bonus = (error * depth).clamp(-LIMIT / 4, LIMIT / 4);
+    pub fn update_correction(&mut self, position: &Position, continuations: Continuations, bonus: i32) {
+        let bonus = bonus.clamp(-LIMIT / 4, LIMIT / 4);
         for (table, slot) in self.corrections.iter_mut().zip(correction_slots(position, continuations)) {
             apply_gravity(&mut table[slot % CORRECTION_SLOTS], bonus);
         }

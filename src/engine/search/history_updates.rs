@@ -95,8 +95,9 @@ impl<C: Cpu> Worker<'_, C> {
         let score = progress.best_score;
         let is_quiet = !node.position.in_check() & progress.best_move.is_quiet();
         if is_quiet & bound.allows_cutoff(score, node.static_eval) & !is_decisive(score) {
-            let error = score - node.static_eval;
-            self.histories.update_correction(node.position, node.continuations, error, node.args.depth);
+            let weight = self.params.correction_bonus_base + self.params.correction_bonus * node.args.depth;
+            let bonus = ((score - node.static_eval) * weight) >> 4;
+            self.histories.update_correction(node.position, node.continuations, bonus);
         }
     }
 }

@@ -20,8 +20,9 @@ impl<C: Cpu> Worker<'_, C> {
     /// reaches an alpha that is far above the evaluation, and often one that is below it.
     #[inline(always)]
     pub fn prepare_late_moves<K: NodeType>(&self, node: &Node, progress: &mut MoveLoop) {
-        let params = &self.params;
-        progress.policy_threshold = -params.policy_prune_base - params.policy_prune_margin * node.args.depth;
+        let (params, depth) = (&self.params, node.args.depth);
+        let margin = params.policy_prune_margin + params.policy_prune_growth * (depth - 3).max(0);
+        progress.policy_threshold = -params.policy_prune_base - margin * depth;
         // A board that prunes by the logit alone is spared the division.
         if params.policy_prune_count == 0 {
             return;

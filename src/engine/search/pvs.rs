@@ -53,7 +53,12 @@ impl<C: Cpu> Worker<'_, C> {
             let is_mating = node.entry.bound != Bound::None && is_decisive(node.entry.score) || is_decisive(score);
             let follows_mate =
                 is_mating && (candidate.mv == node.entry.best || progress.move_count > 1) && node.entry.depth > 0;
-            new_depth = new_depth.max(i32::from(follows_mate));
+            // The quiescence search would not even try a quiet TT move.
+            let follows_tt = (self.params.pv_tt_extension > 0)
+                & (candidate.mv == node.entry.best)
+                & (node.entry.depth > 1)
+                & self.may_extend(ply);
+            new_depth = new_depth.max(i32::from(follows_mate | follows_tt));
             score = -self.search::<Pv>(child, SearchArgs::full_window(-beta, -alpha, new_depth, ply + 1));
         }
         score

@@ -115,7 +115,7 @@ impl Searcher {
         }
         let mut params = *self.params_mut(game.position().rules().size);
         if !limits.plays_on || self.multi_pv > 1 {
-            (params.contempt, params.contempt_for_trades) = (0, 0);
+            (params.contempt, params.contempt_for_trades, params.contempt_for_lead) = (0, 0, 0);
         }
         let (time, prober) =
             (TimeManager::new(limits, &params, signals), Prober::new(&self.tablebases, game.position().variant()));

@@ -15,6 +15,7 @@ const EARLIER_KEYS: usize = 1024;
 pub struct StackEntry {
     /// [`NO_SCORE`] in check.
     pub static_eval: Score,
+    pub tt_pv: bool,
     pub played: Move,
     pub piece_to: PieceTo,
     pub butterfly: ButterflyIndex,
@@ -36,6 +37,7 @@ impl StackEntry {
 
 const BLANK: StackEntry = StackEntry {
     static_eval: NO_SCORE,
+    tt_pv: false,
     played: Move::NULL,
     piece_to: PieceTo::NONE,
     butterfly: ButterflyIndex::NONE,

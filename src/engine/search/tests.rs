@@ -154,6 +154,20 @@ fn a_side_that_plays_on_pays_for_each_trade() {
 }
 
 #[test]
+fn only_a_side_that_plays_on_and_leads_pays_for_trades_by_its_lead() {
+    let score = |fen, contempt_for_lead, plays_on| {
+        let mut searcher = Searcher::new(1).unwrap();
+        searcher.params_mut(BoardSize::square(8)).contempt_for_lead = contempt_for_lead;
+        searcher.search(&game(fen, ""), &Limits { plays_on, ..depth(5) }).best().score
+    };
+    // White must take the queen that gives check, and then has two pawns more or two fewer.
+    let (ahead, behind) = ("1n4k1/5ppp/8/8/8/8/PP3PPP/1N3qK1 w", "1n4k1/pp3ppp/8/8/8/8/5PPP/1N3qK1 w");
+    assert!(score(ahead, 400, true) < score(ahead, 0, true) - 50);
+    assert!(score(behind, 400, true) > score(behind, 0, true) + 50);
+    assert_eq!(score(ahead, 400, false), score(ahead, 0, false));
+}
+
+#[test]
 fn a_desperado_draws() {
     for (fen, key) in [("k7/2Q5/6r1/8/8/8/8/4K3 b", "g6g1"), ("4k3/8/8/8/8/6R1/2q5/K7 w", "g3g8")] {
         let report = search(fen, &Limits::soft_nodes(500_000));

@@ -25,6 +25,8 @@ const NODES_BETWEEN_POLLS: u64 = 1024;
 const NODES_FOR_A_PROBE: u64 = 64;
 /// The first iteration may pass any limit by this many nodes, so that even an instant move has been looked at.
 const FIRST_ITERATION_NODES: u64 = 4096;
+/// The lead that gets half of `contempt_for_lead`.
+const HALF_CONTEMPT_LEAD: Score = 70;
 
 /// How much is left to play with: a pawn counts one, a queen four, and any other piece two.
 #[inline(always)]
@@ -77,6 +79,8 @@ pub struct Worker<'a, C> {
     /// The 65,536ths of an evaluation that each ply of the halfmove clock takes away.
     fade_per_ply: i32,
     root_phase: i32,
+    /// The centipawns that sixteen points of phase are worth to the side at the root.
+    phase_value: i32,
 }
 
 impl<'a, C: Cpu> Worker<'a, C> {
@@ -84,6 +88,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
         let ThreadData { histories, stack, evaluator } = data;
         let root = shared.game.position();
         stack.start(shared.game);
+        histories.decay_butterfly(shared.params.history_decay_share);
         evaluator.start(shared.evaluator, root);
         Self {
             cpu,
@@ -111,6 +116,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
             next_poll: 0,
             stopped: false,
             root_phase: phase(root),
+            phase_value: shared.params.contempt_for_trades,
             fade_per_ply: (shared.params.clock_fade_share << 16) / (100 * i32::from(root.rules().halfmove_limit)),
         }
     }
@@ -156,10 +162,16 @@ impl<'a, C: Cpu> Worker<'a, C> {
         if ply.is_multiple_of(2) { -self.params.contempt } else { self.params.contempt }
     }
 
-    /// Each trade brings a draw nearer, which the side at the root dislikes.
+    /// The side that stands better at the root wants to keep the pieces on, and the other to trade them.
+    pub fn weigh_trades(&mut self, root_score: Score) {
+        let for_lead = self.params.contempt_for_lead * root_score / (root_score.abs() + HALF_CONTEMPT_LEAD);
+        self.phase_value = self.params.contempt_for_trades + for_lead;
+    }
+
+    /// Each trade brings a draw nearer, which the side at the root may dislike.
     #[inline(always)]
     fn trade_contempt(&self, position: &Position, ply: usize) -> Score {
-        let cost = ((self.root_phase - phase(position)) * self.params.contempt_for_trades) >> 4;
+        let cost = ((self.root_phase - phase(position)) * self.phase_value) >> 4;
         if ply.is_multiple_of(2) { -cost } else { cost }
     }
 
