@@ -7,7 +7,7 @@ use rand::{Rng, RngExt};
 
 use crate::{
     chess::is_decisive,
-    engine::search::{Limits, SearchInfo},
+    engine::search::{Limits, PvLine, SearchInfo},
 };
 
 /// Levels on 8x8 and their measured ratings, between which `UCI_Elo` interpolates. See docs/play.md.
@@ -63,20 +63,26 @@ impl Level {
 
     /// Brings the line that this level plays to the front. A mate that it has seen, for either side, it plays properly.
     pub fn choose(self, report: &mut SearchInfo, random: &mut impl Rng) {
-        let (best, temperature) = (report.best().score, self.between(TEMPERATURE));
-        if is_decisive(best) {
+        if is_decisive(report.best().score) {
             return;
         }
-        let candidates = report.pv_lines.iter().take(self.candidates());
-        let weights: Vec<f64> =
-            candidates.map(|line| libm::exp(f64::from(line.score - best).min(0.0) / temperature)).collect();
-        let mut lot = random.random::<f64>() * weights.iter().sum::<f64>();
-        let chosen = weights.iter().position(|weight| {
-            lot -= weight;
-            lot < 0.0
-        });
-        report.pv_lines[..=chosen.unwrap_or(0)].rotate_right(1);
+        let candidates = &report.pv_lines[..self.candidates().min(report.pv_lines.len())];
+        let chosen = softmax_choice(candidates, self.between(TEMPERATURE), random);
+        report.pv_lines[..=chosen].rotate_right(1);
     }
+}
+
+/// The index of a random one of `lines`, which have the best first. `temperature` centipawns make a line e times less
+/// likely.
+pub fn softmax_choice(lines: &[PvLine], temperature: f64, random: &mut impl Rng) -> usize {
+    let weights: Vec<f64> =
+        lines.iter().map(|line| libm::exp(f64::from(line.score - lines[0].score).min(0.0) / temperature)).collect();
+    let mut lot = random.random::<f64>() * weights.iter().sum::<f64>();
+    let chosen = weights.iter().position(|weight| {
+        lot -= weight;
+        lot < 0.0
+    });
+    chosen.unwrap_or(0)
 }
 
 impl fmt::Display for Level {

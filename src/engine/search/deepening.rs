@@ -95,14 +95,14 @@ impl<C: Cpu> Worker<'_, C> {
     fn aspiration_search(&mut self) {
         let earlier = self.root_moves.current().pv_line.clone();
         let (position, expected) = (self.shared.game.position(), earlier.score);
+        if self.root_depth >= ASPIRATION_DEPTH {
+            self.weigh_trades(expected);
+        }
         let mut margin = self.params.aspiration_window + expected.abs() / 16;
         if self.root_depth < ASPIRATION_DEPTH {
             margin = 2 * INFINITE;
-        } else {
-            self.weigh_trades(expected);
-            if is_decisive(expected) {
-                margin = self.params.aspiration_window;
-            }
+        } else if is_decisive(expected) {
+            margin = self.params.aspiration_window;
         }
         let (mut alpha, mut beta) = ((expected - margin).max(-INFINITE), (expected + margin).min(INFINITE));
         let mut depth = self.root_depth;

@@ -1,11 +1,13 @@
 //! Openings such as people play: each move is one of the best few, and the likelier the better it scores.
 
-use rand::seq::IndexedRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::{
     chess::Game,
-    engine::search::{Limits, PvLine, Searcher},
+    engine::{
+        search::{Limits, Searcher},
+        skill::softmax_choice,
+    },
 };
 
 const CANDIDATES: usize = 4;
@@ -22,10 +24,9 @@ pub fn play_on(
 ) -> Option<Game> {
     for _ in 0..plies {
         let usual = std::mem::replace(&mut searcher.multi_pv, CANDIDATES);
-        let report = searcher.search(&game, &Limits::soft_nodes(nodes));
+        let lines = searcher.search(&game, &Limits::soft_nodes(nodes)).pv_lines;
         searcher.multi_pv = usual;
-        let weight = |line: &PvLine| libm::exp(f64::from(line.score - report.best().score) / TEMPERATURE);
-        game.play_unchecked(report.pv_lines.choose_weighted(random, weight).ok()?.moves[0]);
+        game.play_unchecked(lines[softmax_choice(&lines, TEMPERATURE, random)].moves[0]);
         if game.ending().is_some() {
             return None;
         }
