@@ -17,7 +17,7 @@ use crate::{
     platform::cpu::Cpu,
 };
 
-impl<C: Cpu> Worker<'_, C> {
+impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     /// The score of a position: exact inside the window, and a bound outside it.
     #[inline(always)]
     pub fn search<K: NodeType>(&mut self, position: &Position, args: SearchArgs) -> Score {
@@ -92,7 +92,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     #[inline(always)]
     fn children_probe_tt(&self, depth: i32) -> bool {
-        (depth > 1) | (self.params.quiescence_tt > 0)
+        (depth > 1) | (self.params().quiescence_tt > 0)
     }
 
     /// A tablebase win is a lower bound, since a search may find its mate.
@@ -172,7 +172,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn search_moves<K: NodeType>(&mut self, node: &Node) -> Score {
         let SearchArgs { alpha, beta, ply, excluded, .. } = node.args;
-        let policy = self.shared.policy.filter(|_| node.args.depth >= self.params.policy_depth);
+        let policy = self.shared.policy.filter(|_| node.args.depth >= self.params().policy_depth);
         // The policy net knows better than the killer.
         let killer = if policy.is_some() { Move::NULL } else { self.stack.at(ply).killer };
         // Most moves that the policy net ranks are never made, so only those that are get their entries prefetched.
@@ -183,7 +183,7 @@ impl<C: Cpu> Worker<'_, C> {
         }
         let mut picker = MovePicker::new(tt, policy, node.entry.best, killer);
         let mut progress = MoveLoop::new(alpha);
-        while let Some(mv) = picker.next(self.cpu, node.position, node.continuations, self.histories, &self.params) {
+        while let Some(mv) = picker.next(self.cpu, node.position, node.continuations, self.histories, self.params()) {
             if mv == excluded || K::ROOT && !self.root_moves.is_searchable(mv) {
                 continue;
             }
@@ -242,11 +242,11 @@ impl<C: Cpu> Worker<'_, C> {
             self.histories.noisy(node.position, mv)
         };
         let is_killer = self.stack.before(node.args.ply, 0).killer == mv;
-        let logit = logit.map(|logit| logit + self.params.policy_killer * i32::from(is_killer));
+        let logit = logit.map(|logit| logit + self.params().policy_killer * i32::from(is_killer));
         // The policy net seldom believes in a sacrifice, so at the root it only orders.
-        let by_policy = logit.filter(|_| !K::ROOT).map_or(0, |logit| policy_reduction(&self.params, logit));
+        let by_policy = logit.filter(|_| !K::ROOT).map_or(0, |logit| policy_reduction(self.params(), logit));
         let reduction = self.shared.lmr.base_reduction(node.args.depth, count) + by_policy;
-        Candidate { mv, history, logit: logit.unwrap_or(self.params.policy_centre), reduction }
+        Candidate { mv, history, logit: logit.unwrap_or(self.params().policy_centre), reduction }
     }
 
     #[inline(always)]
@@ -274,14 +274,14 @@ impl<C: Cpu> Worker<'_, C> {
             };
         }
         let bound = Bound::of(progress.best_score, alpha, beta);
-        let damping = if K::PV { 0 } else { self.params.fail_high_damping * 2 / (depth + 1) };
+        let damping = if K::PV { 0 } else { self.params().fail_high_damping * 2 / (depth + 1) };
         let score = damped(progress.best_score, beta, damping);
         self.update_histories(node, progress);
         // A search of only some moves says nothing about the position.
         if excluded.is_null() && (!K::ROOT || self.root_moves.are_all_open()) {
             self.update_correction_history(node, progress, bound);
             // The move that led here is a good one, so the node will matter as much as its parent.
-            let inherits = (bound == Bound::Upper) & (depth >= self.params.tt_pv_inherit_depth);
+            let inherits = (bound == Bound::Upper) & (depth >= self.params().tt_pv_inherit_depth);
             let tt_pv = node.tt_pv | inherits & self.stack.before(ply, 1).tt_pv;
             let entry = TtEntry { best: progress.best_move, score, eval: node.raw_eval, depth, bound, tt_pv };
             self.store_tt(node.position, ply, entry);

@@ -27,7 +27,7 @@ struct Trend {
     score_swing: f64,
 }
 
-impl<C: Cpu> Worker<'_, C> {
+impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     /// A helper fills the TT and works on any proof, until the main thread has finished.
     pub fn run_helper(&mut self) {
         while !self.stopped && self.root_depth < MAX_DEPTH as i32 {
@@ -96,13 +96,13 @@ impl<C: Cpu> Worker<'_, C> {
         let earlier = self.root_moves.current().pv_line.clone();
         let (position, expected) = (self.shared.game.position(), earlier.score);
         if self.root_depth >= ASPIRATION_DEPTH {
-            self.weigh_trades(expected);
+            self.contempt.weigh_trades(expected);
         }
-        let mut margin = self.params.aspiration_window + expected.abs() / 16;
+        let mut margin = self.params().aspiration_window + expected.abs() / 16;
         if self.root_depth < ASPIRATION_DEPTH {
             margin = 2 * INFINITE;
         } else if is_decisive(expected) {
-            margin = self.params.aspiration_window;
+            margin = self.params().aspiration_window;
         }
         let (mut alpha, mut beta) = ((expected - margin).max(-INFINITE), (expected + margin).min(INFINITE));
         let mut depth = self.root_depth;
@@ -146,7 +146,7 @@ impl<C: Cpu> Worker<'_, C> {
         (trend.best_move, trend.average_score) = (best_move, (2 * trend.average_score + score) / 3);
         let shared = self.shared;
         let is_on_clock = shared.signals.clock_start().is_some();
-        is_on_clock && shared.time.is_past_soft_limit(progress, &self.params)
+        is_on_clock && shared.time.is_past_soft_limit(progress, self.params())
             || shared.limits.soft_nodes.is_some_and(|nodes| self.total_nodes() >= nodes)
     }
 

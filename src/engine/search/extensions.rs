@@ -10,18 +10,18 @@ use crate::{
     platform::cpu::Cpu,
 };
 
-impl<C: Cpu> Worker<'_, C> {
+impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     /// IIR: a node without a TT move is badly ordered and did not matter before, so it is searched a ply less.
     #[inline(always)]
     pub fn internal_iterative_reduction<K: NodeType>(&self, node: &mut Node) {
-        let lacks_tt_move = node.entry.best.is_null() & (node.args.depth >= self.params.iir_depth);
+        let lacks_tt_move = node.entry.best.is_null() & (node.args.depth >= self.params().iir_depth);
         node.args.depth -= i32::from(!K::ROOT & lacks_tt_move & (K::PV | node.args.cut_node));
     }
 
     /// A reduced move has now been evaluated. It gets a ply back if it gained, and loses another if it was poor.
     #[inline(always)]
     pub fn hindsight_depth(&self, node: &mut Node) {
-        let (reduced_by, params) = (i32::from(self.stack.before(node.args.ply, 1).reduced_by), &self.params);
+        let (reduced_by, params) = (i32::from(self.stack.before(node.args.ply, 1).reduced_by), self.params());
         if reduced_by >= params.hindsight_reduction
             && let Some(gain) = self.last_gain(node)
         {
@@ -38,7 +38,7 @@ impl<C: Cpu> Worker<'_, C> {
         if K::ROOT || mv != entry.best || !excluded.is_null() {
             return Ok(0);
         }
-        if depth < self.params.singular_depth {
+        if depth < self.params().singular_depth {
             return Ok(i32::from(self.seems_singular(node)));
         }
         let is_testable = entry.depth >= depth - 3
@@ -48,14 +48,14 @@ impl<C: Cpu> Worker<'_, C> {
         if !is_testable {
             return Ok(0);
         }
-        let singular_beta = entry.score - (self.params.singular_margin * depth / 1024).max(1);
+        let singular_beta = entry.score - (self.params().singular_margin * depth / 1024).max(1);
         let args =
             SearchArgs { excluded: mv, ..SearchArgs::null_window(singular_beta, (depth - 1) / 2, ply, cut_node) };
         let score = self.search::<NonPv>(node.position, args);
         if score < singular_beta {
             let falls_short_by = |margin: Score| !K::PV && score < singular_beta - margin;
-            let is_triple = mv.is_quiet() && falls_short_by(self.params.triple_extension_margin);
-            Ok(1 + i32::from(falls_short_by(self.params.double_extension_margin)) + i32::from(is_triple))
+            let is_triple = mv.is_quiet() && falls_short_by(self.params().triple_extension_margin);
+            Ok(1 + i32::from(falls_short_by(self.params().double_extension_margin)) + i32::from(is_triple))
         } else if score >= beta && !is_decisive(score) {
             Err(score)
         } else if entry.score >= beta || cut_node {
@@ -70,11 +70,11 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn seems_singular(&self, node: &Node) -> bool {
         let SearchArgs { alpha, depth, ply, cut_node, .. } = node.args;
-        (depth <= self.params.shallow_singular_depth)
+        (depth <= self.params().shallow_singular_depth)
             & cut_node
             & !node.position.in_check()
             & (node.entry.bound == Bound::Lower)
-            & (node.static_eval + self.params.shallow_singular_margin <= alpha)
+            & (node.static_eval + self.params().shallow_singular_margin <= alpha)
             & !self.is_lopsided(alpha.abs())
             & self.may_extend(ply)
     }

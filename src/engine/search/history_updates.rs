@@ -10,16 +10,16 @@ use crate::{
     platform::cpu::Cpu,
 };
 
-impl<C: Cpu> Worker<'_, C> {
+impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     #[inline(always)]
     fn history_bonus(&self, depth: i32) -> i32 {
-        (self.params.history_bonus_base + self.params.history_bonus * depth).min(self.params.history_bonus_cap)
+        (self.params().history_bonus_base + self.params().history_bonus * depth).min(self.params().history_bonus_cap)
     }
 
     /// A move that was best here is likely to be good in similar positions, and those tried before it bad.
     #[inline(always)]
     pub fn update_histories(&mut self, node: &Node, progress: &MoveLoop) {
-        let (Node { position, continuations, args, .. }, params) = (node, &self.params);
+        let (Node { position, continuations, args, .. }, params) = (node, self.params());
         let bonus = self.history_bonus(args.depth);
         let malus = -(params.history_malus_base + params.history_malus * args.depth).min(params.history_malus_cap);
         let best = progress.best_move;
@@ -57,7 +57,7 @@ impl<C: Cpu> Worker<'_, C> {
     /// A quiet TT move has cut without a search. After a key collision it may move no piece of the mover's.
     #[inline(always)]
     pub fn update_tt_cutoff_history(&mut self, position: &Position, args: &SearchArgs, entry: &TtEntry) {
-        let (best, weight) = (entry.best, self.params.history_tt_cutoff);
+        let (best, weight) = (entry.best, self.params().history_tt_cutoff);
         if weight > 0 && (entry.score >= args.beta) & entry.has_quiet_move() & position.ours().contains(best.from()) {
             let bonus = self.history_bonus(args.depth) * weight / 1024;
             self.histories.update_quiet(position, self.stack.continuations(args.ply), best, bonus);
@@ -67,7 +67,7 @@ impl<C: Cpu> Worker<'_, C> {
     /// A reduced quiet move has been searched again, and has held or not.
     #[inline(always)]
     pub fn update_re_search_history(&mut self, node: &Node, has_held: bool) {
-        let (played, params) = (self.stack.before(node.args.ply, 0), &self.params);
+        let (played, params) = (self.stack.before(node.args.ply, 0), self.params());
         if played.played_quietly() {
             let size = self.history_bonus(node.args.depth);
             let bonus = if has_held { size } else { -size } * params.history_re_search / 1024;
@@ -78,7 +78,7 @@ impl<C: Cpu> Worker<'_, C> {
     /// A quiet move that raises the evaluation is worth trying early, even before any search has shown that.
     #[inline(always)]
     pub fn update_eval_history(&mut self, node: &Node) {
-        let (last, params) = (self.stack.before(node.args.ply, 1), &self.params);
+        let (last, params) = (self.stack.before(node.args.ply, 1), self.params());
         if params.history_gain > 0
             && last.played_quietly()
             && let Some(gain) = self.last_gain(node)
@@ -95,7 +95,7 @@ impl<C: Cpu> Worker<'_, C> {
         let score = progress.best_score;
         let is_quiet = !node.position.in_check() & progress.best_move.is_quiet();
         if is_quiet & bound.allows_cutoff(score, node.static_eval) & !is_decisive(score) {
-            let weight = self.params.correction_bonus_base + self.params.correction_bonus * node.args.depth;
+            let weight = self.params().correction_bonus_base + self.params().correction_bonus * node.args.depth;
             let bonus = ((score - node.static_eval) * weight) >> 4;
             self.histories.update_correction(node.position, node.continuations, bonus);
         }

@@ -17,7 +17,7 @@ const SHARE_WHEN_WINNING: u64 = 12;
 /// A shorter mate is work for the other searches, whatever the lead.
 const LONG_MATE_MOVES: u32 = 10;
 
-impl<C: Cpu> Worker<'_, C> {
+impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     /// Whether it is now known if there is a mate within `moves`. The last iteration has taken `nodes`.
     pub fn settle_mate(&mut self, moves: u32, nodes: u64, listener: &mut Listener) -> bool {
         if self.stopped || self.has_mate_within(moves) || self.try_full_width(moves) {
@@ -41,7 +41,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     /// Without a clock, a search spends some nodes on a proof too, and most where one side is far ahead.
     pub fn look_for_mate(&mut self, nodes: u64) {
-        let (score, limits, params) = (self.root_moves.moves[0].pv_line.score, self.shared.limits, &self.params);
+        let (score, limits, params) = (self.root_moves.moves[0].pv_line.score, self.shared.limits, self.params());
         let share = if score.abs() > params.lopsided_score { params.proof_share } else { params.proof_level_share };
         let allowance = nodes * share as u64 / 100;
         let is_analysis = limits.clock.is_none() && limits.soft_nodes.is_none();
@@ -95,7 +95,7 @@ impl<C: Cpu> Worker<'_, C> {
         let mut picker =
             MovePicker::new(None, None, self.tt.probe(position.key(), ply).best, self.stack.at(ply).killer);
         let mut is_stalemate = true;
-        while let Some(mv) = picker.next(self.cpu, position, continuations, self.histories, &self.params) {
+        while let Some(mv) = picker.next(self.cpu, position, continuations, self.histories, self.params()) {
             is_stalemate = false;
             if ply == 0 && !self.root_moves.is_searchable(mv) {
                 continue;

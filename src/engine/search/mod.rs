@@ -5,6 +5,7 @@
 
 mod activity;
 mod alpha_beta;
+mod contempt;
 mod deepening;
 mod extensions;
 mod history;

@@ -15,12 +15,12 @@ const HALF_LEAD: Score = 200;
 /// Stands in where the evaluation is missing or beside the point.
 const ASSUMED_LEAD: Score = 60;
 
-impl<C: Cpu> Worker<'_, C> {
+impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     /// After a move that has not cut, works out how much the node promises for the later ones. A quiet move seldom
     /// reaches an alpha that is far above the evaluation, and often one that is below it.
     #[inline(always)]
     pub fn prepare_late_moves<K: NodeType>(&self, node: &Node, progress: &mut MoveLoop) {
-        let (params, depth) = (&self.params, node.args.depth);
+        let (params, depth) = (self.params(), node.args.depth);
         let margin = params.policy_prune_margin + params.policy_prune_growth * (depth - 3).max(0);
         progress.policy_threshold = -params.policy_prune_base - margin * depth;
         // A board that prunes by the logit alone is spared the division.
@@ -42,7 +42,7 @@ impl<C: Cpu> Worker<'_, C> {
     /// Futility pruning: a move that wins only `hope` and gives no check cannot make up a deficit in `depth` plies.
     #[inline(always)]
     fn is_futile(&self, node: &Node, alpha: Score, mv: Move, depth: i32, hope: Score) -> bool {
-        let futility_value = node.static_eval + hope + self.params.futility_margin * depth;
+        let futility_value = node.static_eval + hope + self.params().futility_margin * depth;
         let falls_short = !node.position.in_check() & (futility_value <= alpha) & !self.is_lopsided(alpha);
         falls_short && !node.position.gives_direct_check(mv)
     }
@@ -54,7 +54,7 @@ impl<C: Cpu> Worker<'_, C> {
         if is_loss(progress.best_score) || node.static_eval == DRAW && node.position.has_stalemate_defence() {
             return false;
         }
-        let (position, depth, params) = (node.position, node.args.depth, &self.params);
+        let (position, depth, params) = (node.position, node.args.depth, self.params());
         // Late move pruning (LMP): late quiet moves are seldom best, least of all when the position is not improving.
         let lmp_limit = params.lmp_base + params.lmp_growth * depth * depth;
         if progress.move_count << (11 - i32::from(node.improving)) >= lmp_limit {
@@ -73,7 +73,7 @@ impl<C: Cpu> Worker<'_, C> {
 
     #[inline(always)]
     fn prune_quiet(&self, node: &Node, progress: &MoveLoop, candidate: Candidate, picker: &mut MovePicker) -> bool {
-        let (position, depth, params) = (node.position, node.args.depth, &self.params);
+        let (position, depth, params) = (node.position, node.args.depth, self.params());
         let Candidate { mv, history, logit, reduction } = candidate;
         // Policy pruning: the move has next to no chance of raising alpha.
         let for_lateness = (params.policy_prune_count * self.shared.lmr.log(progress.move_count)) >> 5;

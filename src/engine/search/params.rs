@@ -5,6 +5,9 @@ use crate::chess::BoardSize;
 /// The boards that have a column of their own.
 pub const TUNED_BOARDS: [BoardSize; 3] = [BoardSize::square(5), BoardSize::square(6), BoardSize::square(8)];
 
+pub const DEFAULTS: [Params; TUNED_BOARDS.len()] =
+    [Params::for_board(TUNED_BOARDS[0]), Params::for_board(TUNED_BOARDS[1]), Params::for_board(TUNED_BOARDS[2])];
+
 /// Any other board takes the numbers of one of about its size.
 pub const fn column(size: BoardSize) -> usize {
     match size.area() {

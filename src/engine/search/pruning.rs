@@ -17,25 +17,25 @@ pub fn damped(score: Score, beta: Score, damping: i32) -> Score {
     if is_decisive(score) | is_decisive(beta) { score } else { score - (score - beta).max(0) * damping / 1024 }
 }
 
-impl<C: Cpu> Worker<'_, C> {
+impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     /// Whether a side that is sure of `score` is so far ahead that the mate matters, and not the material. It may
     /// well give pieces away or play for zugzwang, which margins and null moves would hide.
     #[inline(always)]
     pub fn is_lopsided(&self, score: Score) -> bool {
-        score > self.params.lopsided_score
+        score > self.params().lopsided_score
     }
 
     /// A lead is less sure while a piece is attacked, which the evaluation hardly sees.
     #[inline(always)]
     fn threat_margin(&self, position: &Position) -> Score {
         let attacked = position.threats() & position.non_pawn_material(position.side_to_move());
-        self.params.rfp_threat * i32::from(attacked.any())
+        self.params().rfp_threat * i32::from(attacked.any())
     }
 
     /// RFP before the TT probe: near the horizon, a large lead is not worth the wait for memory.
     #[inline(always)]
     pub fn early_reverse_futility(&self, position: &Position, args: &SearchArgs) -> Option<Score> {
-        let (SearchArgs { beta, depth, ply, excluded, .. }, params) = (*args, &self.params);
+        let (SearchArgs { beta, depth, ply, excluded, .. }, params) = (*args, self.params());
         if (depth > params.early_rfp_depth) | is_decisive(beta) | !excluded.is_null() {
             return None;
         }
@@ -50,7 +50,7 @@ impl<C: Cpu> Worker<'_, C> {
             return None;
         }
         // There one check can outweigh any lead.
-        if node.args.depth >= self.params.mating_net_depth && node.position.is_in_mating_net() {
+        if node.args.depth >= self.params().mating_net_depth && node.position.is_in_mating_net() {
             return None;
         }
         if let Some(score) = self.reverse_futility(node) {
@@ -62,13 +62,13 @@ impl<C: Cpu> Worker<'_, C> {
         if let Some(score) = self.null_move_pruning(node) {
             return Some(score);
         }
-        if node.args.depth >= self.params.probcut_depth { self.probcut(node) } else { None }
+        if node.args.depth >= self.params().probcut_depth { self.probcut(node) } else { None }
     }
 
     /// Reverse futility pruning (RFP): so far above beta that a few plies are unlikely to bring it back.
     #[inline(always)]
     fn reverse_futility(&self, node: &Node) -> Option<Score> {
-        let (SearchArgs { beta, depth, ply, .. }, params) = (node.args, &self.params);
+        let (SearchArgs { beta, depth, ply, .. }, params) = (node.args, self.params());
         if (depth > params.rfp_depth) | self.is_lopsided(-beta) | node.tt_pv | (node.estimate < beta) {
             return None;
         }
@@ -92,9 +92,9 @@ impl<C: Cpu> Worker<'_, C> {
     fn prey_margin(&self, position: &Position) -> Score {
         let prey = position.prey(self.cpu);
         if (prey & !position.by_kind(PieceKind::Pawn)).any() {
-            self.params.rfp_piece_prey
+            self.params().rfp_piece_prey
         } else {
-            self.params.rfp_pawn_prey * i32::from(prey.any())
+            self.params().rfp_pawn_prey * i32::from(prey.any())
         }
     }
 
@@ -102,7 +102,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn razoring(&mut self, node: &Node) -> Option<Score> {
         let SearchArgs { alpha, beta, depth, ply, .. } = node.args;
-        if depth > 4 || self.is_lopsided(alpha) || node.estimate + self.params.razor_margin * depth > alpha {
+        if depth > 4 || self.is_lopsided(alpha) || node.estimate + self.params().razor_margin * depth > alpha {
             return None;
         }
         let score = self.quiescence::<NonPv>(node.position, alpha, beta, ply);
@@ -113,7 +113,7 @@ impl<C: Cpu> Worker<'_, C> {
     /// more than pawns, and a deep cutoff is verified by a search without null moves.
     #[inline(always)]
     fn null_move_pruning(&mut self, node: &Node) -> Option<Score> {
-        let (SearchArgs { beta, depth, ply, .. }, position, params) = (node.args, node.position, &self.params);
+        let (SearchArgs { beta, depth, ply, .. }, position, params) = (node.args, node.position, self.params());
         let may_pass = (depth >= params.null_move_depth)
             & node.args.cut_node
             & !self.is_lopsided(-beta)
@@ -134,7 +134,7 @@ impl<C: Cpu> Worker<'_, C> {
         if score < beta {
             return None;
         }
-        if depth >= self.params.null_move_verify_depth && self.null_move_ply == 0 {
+        if depth >= self.params().null_move_verify_depth && self.null_move_ply == 0 {
             self.null_move_ply = ply + 1 + reduced.max(0) as usize * 3 / 4;
             let verified = self.search::<NonPv>(position, SearchArgs::null_window(beta, reduced.max(1), ply, false));
             self.null_move_ply = 0;
@@ -150,7 +150,7 @@ impl<C: Cpu> Worker<'_, C> {
     #[inline(always)]
     fn probcut(&mut self, node: &Node) -> Option<Score> {
         let (SearchArgs { beta, depth, ply, cut_node, .. }, position) = (node.args, node.position);
-        let probcut_beta = beta + self.params.probcut_margin;
+        let probcut_beta = beta + self.params().probcut_margin;
         if self.is_lopsided(beta.abs()) || node.entry.bound != Bound::None && node.entry.score < probcut_beta {
             return None;
         }
@@ -177,7 +177,7 @@ impl<C: Cpu> Worker<'_, C> {
                     tt_pv: node.tt_pv,
                 };
                 self.store_tt(position, ply, entry);
-                return Some(if is_win(score) { score } else { score - self.params.probcut_margin });
+                return Some(if is_win(score) { score } else { score - self.params().probcut_margin });
             }
         }
         None

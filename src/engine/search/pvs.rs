@@ -11,7 +11,7 @@ use crate::{
     platform::cpu::Cpu,
 };
 
-impl<C: Cpu> Worker<'_, C> {
+impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     /// The first move gets the full window. The others only have to prove that they are no better, first at the depth
     /// that LMR leaves them, and are searched again if they fail to.
     #[inline(always)]
@@ -25,20 +25,20 @@ impl<C: Cpu> Worker<'_, C> {
     ) -> Score {
         let (SearchArgs { beta, depth, ply, cut_node, .. }, alpha) = (node.args, progress.alpha);
         // Check extension: a check near the horizon is followed up, as its few answers cost little.
-        let extends_check = child.in_check() & (depth <= self.params.check_extension_depth) & self.may_extend(ply);
+        let extends_check = child.in_check() & (depth <= self.params().check_extension_depth) & self.may_extend(ply);
         let mut new_depth = depth - 1 + extension.max(if extends_check { 1 } else { extension });
         let mut score = alpha + 1;
         if depth >= 2 && progress.move_count > 1 {
             let cutoffs = self.stack.before(ply + 1, 0).cutoffs;
-            let reduction = late_move_reduction::<K>(&self.params, node, progress, candidate, child, cutoffs);
+            let reduction = late_move_reduction::<K>(self.params(), node, progress, candidate, child, cutoffs);
             let reduced = (new_depth - reduction / 1024).min(new_depth).max(1);
             self.stack.at(ply).reduced_by = (new_depth - reduced).max(0) as u8;
             score = -self.search::<NonPv>(child, SearchArgs::null_window(-alpha, reduced, ply + 1, true));
             self.stack.at(ply).reduced_by = 0;
             if score > alpha && reduced < new_depth {
                 // The re-search is a ply deeper or shallower, by the margin over the best score.
-                new_depth += i32::from(score > progress.best_score + self.params.lmr_deeper_margin + 2 * new_depth);
-                new_depth -= i32::from(score < progress.best_score + self.params.lmr_shallower_margin);
+                new_depth += i32::from(score > progress.best_score + self.params().lmr_deeper_margin + 2 * new_depth);
+                new_depth -= i32::from(score < progress.best_score + self.params().lmr_shallower_margin);
                 if reduced < new_depth {
                     score =
                         -self.search::<NonPv>(child, SearchArgs::null_window(-alpha, new_depth, ply + 1, !cut_node));
@@ -54,7 +54,7 @@ impl<C: Cpu> Worker<'_, C> {
             let follows_mate =
                 is_mating && (candidate.mv == node.entry.best || progress.move_count > 1) && node.entry.depth > 0;
             // The quiescence search would not even try a quiet TT move.
-            let follows_tt = (self.params.pv_tt_extension > 0)
+            let follows_tt = (self.params().pv_tt_extension > 0)
                 & (candidate.mv == node.entry.best)
                 & (node.entry.depth > 1)
                 & self.may_extend(ply);

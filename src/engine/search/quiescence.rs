@@ -13,7 +13,7 @@ use crate::{
     platform::cpu::Cpu,
 };
 
-impl<C: Cpu> Worker<'_, C> {
+impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     #[inline(always)]
     #[allow(clippy::redundant_closure_for_method_calls, reason = "only a closure is sure to be inlined")]
     pub fn quiescence<K: NodeType>(&mut self, position: &Position, alpha: Score, beta: Score, ply: usize) -> Score {
@@ -47,12 +47,12 @@ impl<C: Cpu> Worker<'_, C> {
         };
         let score = if stand_pat >= beta {
             stand_pat
-        } else if !K::PV && self.params.quiescence_tt > 0 && alpha + 1 == beta {
+        } else if !K::PV && self.params().quiescence_tt > 0 && alpha + 1 == beta {
             self.search_captures_with_tt::<K>(position, (alpha, beta), ply, stand_pat)
         } else {
             self.search_captures::<K>(position, (alpha, beta), ply, stand_pat).0
         };
-        if K::PV { score } else { damped(score, beta, self.params.quiescence_damping) }
+        if K::PV { score } else { damped(score, beta, self.params().quiescence_damping) }
     }
 
     /// For a null window. Mates stay out, as only the main search checks that they hold.
@@ -94,21 +94,21 @@ impl<C: Cpu> Worker<'_, C> {
         while let Some(mv) = self.next_quiescence_move(position, ply, &mut moves, &mut has_evasions_left, best_score) {
             if !is_loss(best_score) {
                 // One quiet evasion is enough to show that this is not mate.
-                if mv.is_quiet() || searched >= self.params.quiescence_moves {
+                if mv.is_quiet() || searched >= self.params().quiescence_moves {
                     break;
                 }
                 // Delta pruning: even a free capture would not reach alpha.
-                let hope = stand_pat + self.params.quiescence_futility + position.material_gain(mv);
+                let hope = stand_pat + self.params().quiescence_futility + position.material_gain(mv);
                 if !position.in_check() && hope <= alpha && !position.gives_direct_check(mv) {
                     best_score = best_score.max(hope);
                     continue;
                 }
-                if !position.see_ge(mv, -self.params.quiescence_see_margin) {
+                if !position.see_ge(mv, -self.params().quiescence_see_margin) {
                     continue;
                 }
             }
             searched += 1;
-            if self.params.quiescence_tt > 0 {
+            if self.params().quiescence_tt > 0 {
                 self.tt.prefetch_after(position, mv);
             }
             let mut child = *position;

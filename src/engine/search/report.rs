@@ -22,7 +22,7 @@ pub fn compile(shared: &SharedState, mut pv_lines: Vec<PvLine>, nodes: u64) -> S
     }
     for pv_line in &mut pv_lines {
         // Contempt steers the search, but a draw is reported as one.
-        if pv_line.score == -shared.params.contempt && ends_in_draw(shared, &pv_line.moves) {
+        if pv_line.score == shared.contempt.draw(0) && ends_in_draw(shared, &pv_line.moves) {
             pv_line.score = DRAW;
         }
         tablebases::complete(shared.prober, shared.game, shared.probed_moves, pv_line);

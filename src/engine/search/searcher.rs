@@ -11,9 +11,10 @@ use std::{
 
 use super::{
     Limits, Params, PvLine, SearchInfo, Signals,
+    contempt::Contempt,
     info::Listener,
     lmr::LmrTable,
-    params::{self, TUNED_BOARDS},
+    params::{self, DEFAULTS},
     report, root,
     shared::SharedState,
     shared_proof::SharedProof,
@@ -53,7 +54,7 @@ pub struct Searcher {
     threads: Vec<ThreadData>,
     /// The evaluation to use in place of the strongest. The TT holds the old one's scores until [`Self::clear`].
     pub evaluator: Option<Evaluator>,
-    params: [Params; TUNED_BOARDS.len()],
+    params: [Params; DEFAULTS.len()],
     pub tablebases: Vec<Arc<dyn Tablebase>>,
     /// The number of best moves to give lines for.
     pub multi_pv: usize,
@@ -68,7 +69,7 @@ impl Searcher {
             repetition_salt: RepetitionSalt::default(),
             threads: vec![ThreadData::new()],
             evaluator: None,
-            params: TUNED_BOARDS.map(Params::for_board),
+            params: DEFAULTS,
             tablebases: Vec::new(),
             multi_pv: 1,
             instruction_set: InstructionSet::best(),
@@ -113,10 +114,8 @@ impl Searcher {
         if game.position().count_legal_moves() == 0 {
             return SearchInfo::game_over(game);
         }
-        let mut params = *self.params_mut(game.position().rules().size);
-        if !limits.plays_on || self.multi_pv > 1 {
-            (params.contempt, params.contempt_for_trades, params.contempt_for_lead) = (0, 0, 0);
-        }
+        let params = *self.params_mut(game.position().rules().size);
+        let plays_on = limits.plays_on && self.multi_pv == 1;
         let (time, prober) =
             (TimeManager::new(limits, &params, signals), Prober::new(&self.tablebases, game.position().variant()));
         let gives_up = |lookups| {
@@ -138,6 +137,7 @@ impl Searcher {
             evaluator: &Evaluator::for_variant(self.evaluator.clone(), game.position().variant()),
             policy: PolicyNet::embedded(game.position().variant()),
             params,
+            contempt: if plays_on { Contempt::new(&params, game.position()) } else { Contempt::default() },
             lmr: &LmrTable::new(&params),
             tt: self.tt.view(),
             multi_pv: self.multi_pv,
@@ -146,14 +146,28 @@ impl Searcher {
             finished: AtomicBool::new(false),
         };
         let pv_lines = tablebases::settled_lines(&probed_moves, self.multi_pv).unwrap_or_else(
-            || dispatch!(self.instruction_set, cpu => run_threads(cpu, &shared, &mut self.threads, listener)),
+            || dispatch!(self.instruction_set, cpu => run_by_column(cpu, &shared, &mut self.threads, listener)),
         );
         report::compile(&shared, pv_lines, shared.nodes.load(Relaxed))
     }
 }
 
+fn run_by_column<C: Cpu + Send>(
+    cpu: C,
+    shared: &SharedState,
+    threads: &mut [ThreadData],
+    listener: Listener,
+) -> Vec<PvLine> {
+    match DEFAULTS.iter().position(|defaults| *defaults == shared.params) {
+        Some(0) => run_threads::<C, 0>(cpu, shared, threads, listener),
+        Some(1) => run_threads::<C, 1>(cpu, shared, threads, listener),
+        Some(2) => run_threads::<C, 2>(cpu, shared, threads, listener),
+        _ => run_threads::<C, { DEFAULTS.len() }>(cpu, shared, threads, listener),
+    }
+}
+
 /// Lazy SMP: every thread searches the same root, and they help each other only through the TT.
-fn run_threads<C: Cpu + Send>(
+fn run_threads<C: Cpu + Send, const COLUMN: usize>(
     cpu: C,
     shared: &SharedState,
     threads: &mut [ThreadData],
@@ -168,7 +182,7 @@ fn run_threads<C: Cpu + Send>(
                 break;
             }
             let work = move || {
-                let mut helper = Worker::new(cpu, shared, data);
+                let mut helper = Worker::<C, COLUMN>::new(cpu, shared, data);
                 helper.run_helper();
                 helper.pv_lines()
             };
@@ -177,7 +191,7 @@ fn run_threads<C: Cpu + Send>(
                 Err(error) => log::warn!("searching without a helper thread: {error}"),
             }
         }
-        let mut main = Worker::new(cpu, shared, own);
+        let mut main = Worker::<C, COLUMN>::new(cpu, shared, own);
         main.run_main(&mut listener);
         main.total_nodes();
         shared.finished.store(true, Relaxed);

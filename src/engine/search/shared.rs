@@ -2,7 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
-use super::{Limits, Params, Signals, lmr::LmrTable, shared_proof::SharedProof, time::TimeManager, tt::TtView};
+use super::{
+    Limits, Params, Signals, contempt::Contempt, lmr::LmrTable, shared_proof::SharedProof, time::TimeManager,
+    tt::TtView,
+};
 use crate::{
     chess::{Game, Score},
     engine::{
@@ -19,6 +22,7 @@ pub struct SharedState<'a> {
     pub evaluator: &'a Evaluator,
     pub policy: Option<&'a PolicyNet>,
     pub params: Params,
+    pub contempt: Contempt,
     pub lmr: &'a LmrTable,
     pub tt: TtView<'a>,
     pub prober: Prober<'a>,

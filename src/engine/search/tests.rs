@@ -55,6 +55,22 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(30))]
+
+    /// Without a clock, the changed number does nothing but choose the copy that reads its numbers from memory.
+    #[test]
+    fn constant_numbers_search_like_those_in_memory(game in random_games()) {
+        let search = |change| {
+            let mut searcher = Searcher::new(1).unwrap();
+            searcher.params_mut(game.position().rules().size).time_horizon += change;
+            let report = searcher.search(&game, &Limits { plays_on: true, ..depth(7) });
+            (report.nodes, report.pv_lines)
+        };
+        prop_assert_eq!(search(0), search(1));
+    }
+}
+
 /// Taking a rook opens the wall and loses. Black plays on until the rules end the game.
 #[test]
 fn a_fortress_is_kept_closed() {

@@ -30,7 +30,7 @@ impl RepetitionSalt {
     }
 }
 
-impl<C: Cpu> Worker<'_, C> {
+impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     /// An entry whose mate may be false keeps only its move.
     #[inline(always)]
     pub fn probe_tt(&self, position: &Position, ply: usize) -> TtEntry {

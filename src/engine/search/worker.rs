@@ -4,14 +4,16 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::{
     Params,
+    contempt::Contempt,
     history::{Histories, PieceTo},
+    params::DEFAULTS,
     root::RootMoves,
     shared::SharedState,
     stack::SearchStack,
     tt::TtView,
 };
 use crate::{
-    chess::{DRAW, DirtyPieces, MAX_EVAL, Move, PieceKind, Position, Score},
+    chess::{DRAW, DirtyPieces, MAX_EVAL, Move, Position, Score},
     engine::{
         eval::EvalStack,
         tablebase::{Prober, UNSURE_WIN},
@@ -25,15 +27,6 @@ const NODES_BETWEEN_POLLS: u64 = 1024;
 const NODES_FOR_A_PROBE: u64 = 64;
 /// The first iteration may pass any limit by this many nodes, so that even an instant move has been looked at.
 const FIRST_ITERATION_NODES: u64 = 4096;
-/// The lead that gets half of `contempt_for_lead`.
-const HALF_CONTEMPT_LEAD: Score = 70;
-
-/// How much is left to play with: a pawn counts one, a queen four, and any other piece two.
-#[inline(always)]
-fn phase(position: &Position) -> i32 {
-    let count = |kind| position.by_kind(kind).count() as i32;
-    2 * (position.occupied().count() as i32 + count(PieceKind::Queen)) - count(PieceKind::Pawn)
-}
 
 /// What a thread keeps from one search to the next.
 pub struct ThreadData {
@@ -51,11 +44,13 @@ impl ThreadData {
     }
 }
 
-pub struct Worker<'a, C> {
+/// It is compiled for each `COLUMN` of [`DEFAULTS`], since constant numbers make a faster search. A column beyond
+/// those stands for the numbers in [`SharedState`].
+pub struct Worker<'a, C, const COLUMN: usize> {
     pub cpu: C,
     pub shared: &'a SharedState<'a>,
     pub tt: TtView<'a>,
-    pub params: Params,
+    pub contempt: Contempt,
     pub prober: Prober<'a>,
     /// Since they were last added to the shared count.
     pub tb_hits: u64,
@@ -78,12 +73,9 @@ pub struct Worker<'a, C> {
     pub stopped: bool,
     /// The 65,536ths of an evaluation that each ply of the halfmove clock takes away.
     fade_per_ply: i32,
-    root_phase: i32,
-    /// The centipawns that sixteen points of phase are worth to the side at the root.
-    phase_value: i32,
 }
 
-impl<'a, C: Cpu> Worker<'a, C> {
+impl<'a, C: Cpu, const COLUMN: usize> Worker<'a, C, COLUMN> {
     pub fn new(cpu: C, shared: &'a SharedState<'a>, data: &'a mut ThreadData) -> Self {
         let ThreadData { histories, stack, evaluator } = data;
         let root = shared.game.position();
@@ -94,7 +86,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
             cpu,
             shared,
             tt: shared.tt,
-            params: shared.params,
+            contempt: shared.contempt,
             // Below a root that is in the tablebases, every line would get the same score. Probes help only if the root is
             // a win that the halfmove clock may spoil.
             prober: match shared.probed_moves.first() {
@@ -115,10 +107,13 @@ impl<'a, C: Cpu> Worker<'a, C> {
             shared_nodes: 0,
             next_poll: 0,
             stopped: false,
-            root_phase: phase(root),
-            phase_value: shared.params.contempt_for_trades,
             fade_per_ply: (shared.params.clock_fade_share << 16) / (100 * i32::from(root.rules().halfmove_limit)),
         }
+    }
+
+    #[inline(always)]
+    pub fn params(&self) -> &'a Params {
+        DEFAULTS.get(COLUMN).unwrap_or(&self.shared.params)
     }
 
     /// Makes a move in a copy of the position at `ply`. The NNUE is updated at once, since that fills the wait for the
@@ -159,20 +154,7 @@ impl<'a, C: Cpu> Worker<'a, C> {
     /// What a draw is worth to the side that moves at `ply`.
     #[inline(always)]
     pub fn draw(&self, ply: usize) -> Score {
-        if ply.is_multiple_of(2) { -self.params.contempt } else { self.params.contempt }
-    }
-
-    /// The side that stands better at the root wants to keep the pieces on, and the other to trade them.
-    pub fn weigh_trades(&mut self, root_score: Score) {
-        let for_lead = self.params.contempt_for_lead * root_score / (root_score.abs() + HALF_CONTEMPT_LEAD);
-        self.phase_value = self.params.contempt_for_trades + for_lead;
-    }
-
-    /// Each trade brings a draw nearer, which the side at the root may dislike.
-    #[inline(always)]
-    fn trade_contempt(&self, position: &Position, ply: usize) -> Score {
-        let cost = ((self.root_phase - phase(position)) * self.phase_value) >> 4;
-        if ply.is_multiple_of(2) { -cost } else { cost }
+        self.contempt.draw(ply)
     }
 
     #[inline(always)]
@@ -191,8 +173,8 @@ impl<'a, C: Cpu> Worker<'a, C> {
     #[inline(always)]
     pub fn corrected(&self, position: &Position, ply: usize, eval: Score) -> Score {
         let faded = eval * ((1 << 16) - self.fade_per_ply * i32::from(position.halfmove_clock())).max(0) / (1 << 16);
-        let correction = self.histories.correction(position, self.stack.continuations(ply), &self.params);
-        let score = (faded + correction + self.trade_contempt(position, ply)).clamp(-MAX_EVAL, MAX_EVAL);
+        let correction = self.histories.correction(position, self.stack.continuations(ply), self.params());
+        let score = (faded + correction + self.contempt.trades(position, ply)).clamp(-MAX_EVAL, MAX_EVAL);
         // No evaluation sees a stalemate, and a desperado's checks outlast any horizon.
         if position.has_stalemate_defence() { score.max(DRAW) } else { score }
     }

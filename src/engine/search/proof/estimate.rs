@@ -13,7 +13,7 @@ use crate::{
 /// Scores beyond these say nothing more about the work that is left.
 const SCORES: [Score; 2] = [-1000, 6000];
 
-impl<C: Cpu> ProofSearch<'_, '_, C> {
+impl<C: Cpu, const COLUMN: usize> ProofSearch<'_, '_, C, COLUMN> {
     /// Most positions have been seen before, so the evaluation follows the move's `change` only if it is needed.
     #[inline(always)]
     pub(super) fn first_look(&mut self, position: &Position, ply: usize, change: DirtyPieces) -> ProofStatus {
@@ -55,16 +55,17 @@ impl<C: Cpu> ProofSearch<'_, '_, C> {
     fn guess_cost(&mut self, position: &Position, ply: usize, moves: u32) -> f32 {
         let [lowest, highest] = SCORES;
         let (lead, parts) = if self.attacks(ply) {
-            (self.worker.quiescence::<NonPv>(position, lowest, highest, ply) - self.worker.params.proof_tempo, 1)
+            (self.worker.quiescence::<NonPv>(position, lowest, highest, ply) - self.worker.params().proof_tempo, 1)
         } else {
             (-self.worker.quiescence::<NonPv>(position, -highest, -lowest, ply), moves)
         };
         let flights = if self.attacks(ply) { position.their_flights(self.worker.cpu) } else { position.our_flights() };
-        let gap = self.worker.params.proof_score - lead.clamp(lowest, highest)
-            + self.worker.params.proof_flight * (flights.count().min(3) as Score - 1);
+        let gap = self.worker.params().proof_score - lead.clamp(lowest, highest)
+            + self.worker.params().proof_flight * (flights.count().min(3) as Score - 1);
         // The part of the gap that the usual pace would not close in time counts twice.
-        let gap = gap + (gap - self.worker.params.proof_pace * (self.plies - ply) as Score).max(0);
-        (parts as f32 * (1.0 + libm::exp2f(gap as f32 / self.worker.params.proof_doubling as f32))).min(HOPELESS / 1e3)
+        let gap = gap + (gap - self.worker.params().proof_pace * (self.plies - ply) as Score).max(0);
+        (parts as f32 * (1.0 + libm::exp2f(gap as f32 / self.worker.params().proof_doubling as f32)))
+            .min(HOPELESS / 1e3)
     }
 
     /// Mates in one are most of a proof, and are not stored. A discovered mate is found a step later.

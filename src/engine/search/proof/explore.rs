@@ -25,7 +25,7 @@ pub struct Branch {
 
 pub type Branches = ArrayVec<Branch, MAX_MOVES>;
 
-impl<C: Cpu> ProofSearch<'_, '_, C> {
+impl<C: Cpu, const COLUMN: usize> ProofSearch<'_, '_, C, COLUMN> {
     #[inline(always)]
     fn combine(&self, branches: &[Branch], ply: usize) -> ProofStatus {
         let statuses = branches.iter().map(|branch| branch.status);
@@ -119,7 +119,7 @@ impl<C: Cpu> ProofSearch<'_, '_, C> {
                 (chosen, least) = (index, cost);
             }
         }
-        (chosen, ceiling.min(rival * self.worker.params.proof_patience as f32 / 100.0))
+        (chosen, ceiling.min(rival * self.worker.params().proof_patience as f32 / 100.0))
     }
 
     /// The dearest move, as that is the likeliest to show that the attack was a poor one. Threads take different moves.

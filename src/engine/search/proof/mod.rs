@@ -24,18 +24,18 @@ use crate::{
 const NODES_FOR_A_LINE: u64 = 50_000;
 
 /// One try at a proof. It borrows a worker to make moves, count nodes and run quiescence searches.
-pub struct ProofSearch<'w, 'a, C> {
-    worker: &'w mut Worker<'a, C>,
+pub struct ProofSearch<'w, 'a, C, const COLUMN: usize> {
+    worker: &'w mut Worker<'a, C, COLUMN>,
     proof_table: ProofTable<'a>,
     /// From the root to mate, at most. The attacker moves last, so it is odd if the attacker moves at the root.
     plies: usize,
     last_node: u64,
 }
 
-impl<'w, 'a, C: Cpu> ProofSearch<'w, 'a, C> {
+impl<'w, 'a, C: Cpu, const COLUMN: usize> ProofSearch<'w, 'a, C, COLUMN> {
     /// Works until the worker's count reaches `last_node`, or until any thread has found a shorter mate. Says whether one has.
     /// The first mate is sought for the side to move if it `is_ahead`, and else against it.
-    pub fn seek_shorter_mate(worker: &'w mut Worker<'a, C>, is_ahead: bool, last_node: u64) -> bool {
+    pub fn seek_shorter_mate(worker: &'w mut Worker<'a, C, COLUMN>, is_ahead: bool, last_node: u64) -> bool {
         let (game, proof) = (worker.shared.game, &worker.shared.proof);
         let wanted = proof.wanted_plies();
         let plies = wanted - usize::from(wanted == MAX_PROOF_PLIES && is_ahead);
