@@ -2,7 +2,7 @@
 
 use std::{env, fs};
 
-use crate::support::{PAIR, Run, Venue};
+use crate::support::{PAIR, Run, Venue, wait_until};
 
 const CUTECHESS: &str = "-compat cutechess -engine name=A -engine name=B -each cmd=mock proto=uci tc=inf depth=1";
 const FASTCHESS: &str = "-compat fastchess -engine name=A -engine name=B -each cmd=mock depth=1";
@@ -83,6 +83,8 @@ fn a_killed_match_resumes_in_each_dialect() {
     for line in lines {
         let (venue, flags) = (Venue::new(), format!("{line} -games 2 -rounds 5 -concurrency 2"));
         let mut child = venue.start_and_pause(&flags);
+        // A worker starts its next game before the last one is saved.
+        wait_until("a game is saved", || venue.tags("GameNumber").len() >= 2);
         child.kill().unwrap();
         Run::of(child);
         venue.run(&format!("{flags} -resume")).exits(0).prints("Resuming after ");
