@@ -9,11 +9,13 @@ use anyhow::Result;
 use super::{progress, train::warn_of_damage};
 use crate::{
     chess::notation::Dialect,
+    engine::policy::PolicyWeights,
     platform::files::{FileKind, Replacer},
     tools::{
         parallel,
         train::{
             boost::Boost,
+            nets::UnusableNet,
             policy::PolicyTrainer,
             run::{TrainingError, variant_of_games},
             trainer::TrainingSchedule,
@@ -33,6 +35,10 @@ pub struct TrainPolicyArguments {
     #[arg(short, long)]
     output: PathBuf,
 
+    /// Start from the variant's embedded policy net, and not from random weights
+    #[arg(long)]
+    from_embedded: bool,
+
     #[arg(long, default_value_t = 4, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
 }
@@ -42,17 +48,22 @@ impl TrainPolicyArguments {
         let inputs: Vec<&Path> = self.files.iter().map(PathBuf::as_path).collect();
         let output = Replacer::open(&self.output, FileKind::Policy, &inputs)?;
         let mut games = Vec::new();
-        variant_of_games(&self.files, dialect.map(|dialect| dialect.variant), warn_of_damage, |game| games.push(game))?;
+        let variant = variant_of_games(&self.files, dialect.map(|dialect| dialect.variant), warn_of_damage, |game| {
+            games.push(game)
+        })?;
+        let embedded = || PolicyWeights::embedded(variant).ok_or(UnusableNet::NotEmbedded(variant));
+        let parent = self.from_embedded.then(embedded).transpose()?;
         let schedule = TrainingSchedule {
             epochs: self.epochs,
             batch: 2048,
-            rate: 0.004,
+            // The full rate would shake a trained net out of what it knows.
+            rate: if parent.is_some() { 0.001 } else { 0.004 },
             boost: Boost::NONE,
             weight_decay: 0.02,
             huber: 1.0,
             seed: 1,
         };
-        let mut trainer = PolicyTrainer::new(games, schedule).ok_or(TrainingError::TooFewGames)?;
+        let mut trainer = PolicyTrainer::new(games, parent.as_ref(), schedule).ok_or(TrainingError::TooFewGames)?;
         let (mut out, bar) = (io::stdout(), progress::bar(u64::from(self.epochs) * trainer.games() as u64, "games"));
         // The optimiser's steps are too short to repay waking other threads.
         let thread = parallel::threads(1)?;

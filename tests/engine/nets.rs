@@ -50,6 +50,8 @@ fn a_policy_net_learns_the_moves_of_its_games() {
     let loss = |line: &str| line.split([' ', ',']).nth(4).unwrap().parse::<f64>().unwrap();
     let losses: Vec<f64> = starting(&lines, "epoch").into_iter().map(loss).collect();
     assert!(losses.len() == 12 && losses[11] < 0.8 * losses[0], "{lines:#?}");
+    let continued = run(folder.path(), "train-policy games --from-embedded --epochs 1 -o continued");
+    assert!(loss(starting(&continued, "epoch")[0]) < losses[11], "{continued:#?}");
 
     assert!(refusal(folder.path(), "train games -o policy").contains("a policy net"));
     assert!(refusal(folder.path(), "train-policy games -o games").contains("games"));

@@ -12,14 +12,21 @@ const SHIPPED: [(Variant, &[u8]); 4] = [
     (Variant::CHESS, include_bytes!("nets/8x8.policy")),
 ];
 
+impl PolicyWeights {
+    pub fn embedded(variant: Variant) -> Option<Self> {
+        shipped_for(&SHIPPED, variant).map(unpack)
+    }
+}
+
 impl PolicyNet {
     /// Unpacked on first use, which keeps the start quick.
     pub fn embedded(variant: Variant) -> Option<&'static Self> {
         static NETS: [OnceLock<PolicyNet>; SHIPPED.len()] = [const { OnceLock::new() }; _];
-        let at = shipped_for(&SHIPPED, variant)?;
-        Some(NETS[at].get_or_init(|| {
-            let weights = PolicyWeights::from_bytes(SHIPPED[at].1, variant.size());
-            Self::new(&weights.expect("an embedded policy net is whole, and for its board"))
-        }))
+        shipped_for(&SHIPPED, variant).map(|at| NETS[at].get_or_init(|| Self::new(&unpack(at))))
     }
+}
+
+fn unpack(at: usize) -> PolicyWeights {
+    let (variant, bytes) = SHIPPED[at];
+    PolicyWeights::from_bytes(bytes, variant.size()).expect("an embedded policy net is whole, and for its board")
 }

@@ -39,12 +39,13 @@ pub struct PolicyTrainer {
 }
 
 impl PolicyTrainer {
-    /// The games are all of one board. `None` if there are too few to train on some and hold out others.
-    pub fn new(games: Vec<SelfPlayGame>, schedule: TrainingSchedule) -> Option<Self> {
+    /// The games and any `parent` are all of one board. `None` if there are too few to train on some and hold out others.
+    pub fn new(games: Vec<SelfPlayGame>, parent: Option<&PolicyWeights>, schedule: TrainingSchedule) -> Option<Self> {
         let (held_out, games): (Vec<_>, Vec<_>) = games.into_iter().partition(SelfPlayGame::is_held_out);
         let size = games.first()?.start.rules().size;
         let (layout, mut random) = (PolicyLayout::new(size), Xoshiro256PlusPlus::seed_from_u64(schedule.seed));
-        let (model, held_out) = (PolicyModel::random(size, &mut random), Examples::of(&layout, &held_out));
+        let model = parent.map_or_else(|| PolicyModel::random(size, &mut random), PolicyModel::from_weights);
+        let held_out = Examples::of(&layout, &held_out);
         let optimiser = Optimiser::new(model.parameters.len());
         (!held_out.all.is_empty()).then_some(Self {
             layout,

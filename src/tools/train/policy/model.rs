@@ -30,6 +30,11 @@ impl PolicyModel {
         Self { size, parameters: (0..features::rows(size) * WIDTH).map(|index| value(index / WIDTH)).collect() }
     }
 
+    pub fn from_weights(weights: &PolicyWeights) -> Self {
+        let parameters = weights.values.iter().map(|&value| f32::from(value) / f32::from(UNIT)).collect();
+        Self { size: weights.size, parameters }
+    }
+
     pub fn quantise(&self) -> PolicyWeights {
         let values = self.parameters.iter().map(|value| (value * f32::from(UNIT)).round() as i8).collect();
         PolicyWeights { size: self.size, values }
