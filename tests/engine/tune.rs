@@ -77,7 +77,7 @@ fn a_clock_and_a_book_tune_the_use_of_time() {
     let folder = folder();
     fs::write(folder.path().join("book"), "rnbqk/pp1pp/2p2/PPPPP/RNBQK w\n").unwrap();
     let lines = run(&folder, "tune --variant gardner --tc 0.01+0.0001 --book book --only time --games 4 state");
-    assert_eq!((starting(&lines, "time_").len(), lines.len()), (7, 7), "{lines:#?}");
+    assert_eq!((starting(&lines, "time_").len(), lines.len()), (9, 9), "{lines:#?}");
 }
 
 #[test]

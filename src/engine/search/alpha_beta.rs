@@ -72,7 +72,6 @@ impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
         }
         let entry = self.probe_tt(position, args.ply);
         if !K::PV && is_tt_cutoff(position, &args, &entry) {
-            self.update_tt_cutoff_history(position, &args, &entry);
             return entry.score;
         }
         if self.children_probe_tt(args.depth) {

@@ -2,10 +2,12 @@
 
 use super::{
     MAX_DEPTH,
+    contempt::phase,
     info::{Listener, PvLine, SearchInfo},
     node::{Root, SearchArgs},
     report,
     time::IterationStats,
+    tt::Bound,
     worker::Worker,
 };
 use crate::{
@@ -20,6 +22,8 @@ const MATE_DEPTH_SURPLUS: u32 = 16;
 
 /// The best move and score over the iterations so far.
 struct Trend {
+    /// The move with which an earlier search had the root on its PV.
+    foreseen_move: Move,
     best_move: Move,
     stable_iterations: u32,
     average_score: Score,
@@ -42,7 +46,9 @@ impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
         let limits = self.shared.limits;
         let mate_depth = limits.mate.map(|moves| 2 * moves + MATE_DEPTH_SURPLUS);
         let last_depth = limits.depth.into_iter().chain(mate_depth).fold(MAX_DEPTH, u32::min) as i32;
+        let earlier = self.tt.probe(self.shared.game.position().key(), 0);
         let mut trend = Trend {
+            foreseen_move: if earlier.bound == Bound::Exact { earlier.best } else { Move::NULL },
             best_move: Move::NULL,
             stable_iterations: 0,
             average_score: DRAW,
@@ -141,6 +147,8 @@ impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
             stable_iterations: trend.stable_iterations,
             score_drop: trend.average_score - score,
             score_swing: trend.score_swing,
+            phase: phase(self.shared.game.position()),
+            is_foreseen: best_move == trend.foreseen_move,
             is_decided: self.root_moves.has_one_choice() || is_mate_certain,
         };
         (trend.best_move, trend.average_score) = (best_move, (2 * trend.average_score + score) / 3);

@@ -1,14 +1,11 @@
 //! What a finished node teaches the histories.
 
 use super::{
-    node::{MoveLoop, Node, SearchArgs},
-    tt::{Bound, TtEntry},
+    node::{MoveLoop, Node},
+    tt::Bound,
     worker::Worker,
 };
-use crate::{
-    chess::{Position, is_decisive},
-    platform::cpu::Cpu,
-};
+use crate::{chess::is_decisive, platform::cpu::Cpu};
 
 impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
     #[inline(always)]
@@ -43,24 +40,14 @@ impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
         if best.is_quiet() {
             self.histories.update_quiet(position, *continuations, best, bonus);
         } else {
-            self.histories.update_noisy(position, best, bonus);
+            self.histories.update_noisy(position, best, bonus * params.history_noisy / 1024);
         }
         for &failure in &progress.searched {
             if !failure.is_quiet() {
-                self.histories.update_noisy(position, failure, malus);
+                self.histories.update_noisy(position, failure, malus * params.history_noisy / 1024);
             } else if best.is_quiet() {
                 self.histories.update_quiet(position, *continuations, failure, malus);
             }
-        }
-    }
-
-    /// A quiet TT move has cut without a search. After a key collision it may move no piece of the mover's.
-    #[inline(always)]
-    pub fn update_tt_cutoff_history(&mut self, position: &Position, args: &SearchArgs, entry: &TtEntry) {
-        let (best, weight) = (entry.best, self.params().history_tt_cutoff);
-        if weight > 0 && (entry.score >= args.beta) & entry.has_quiet_move() & position.ours().contains(best.from()) {
-            let bonus = self.history_bonus(args.depth) * weight / 1024;
-            self.histories.update_quiet(position, self.stack.continuations(args.ply), best, bonus);
         }
     }
 

@@ -5,6 +5,7 @@
 use super::{
     Params,
     node::{Candidate, MoveLoop, Node, NodeType},
+    stack::SearchStack,
     tt::Bound,
 };
 use crate::{chess::Position, engine::policy::LOGIT};
@@ -42,7 +43,6 @@ pub fn policy_reduction(params: &Params, logit: i32) -> i32 {
 }
 
 /// A move is reduced more where a cutoff is expected or its history is poor, and less where it forces matters.
-/// `cutoffs` counts those that the node's children have lately had.
 #[inline(always)]
 pub fn late_move_reduction<K: NodeType>(
     params: &Params,
@@ -50,21 +50,21 @@ pub fn late_move_reduction<K: NodeType>(
     progress: &MoveLoop,
     candidate: Candidate,
     child: &Position,
-    cutoffs: u16,
+    stack: &SearchStack,
 ) -> i32 {
-    let (position, mv) = (node.position, candidate.mv);
-    let loses_material = (params.lmr_see > 0) & position.threats().contains(mv.to()) && !position.see_ge(mv, 0);
+    let (parent, children) = (stack.before(node.args.ply, 1), stack.before(node.args.ply + 1, 0));
     candidate.reduction - candidate.history * params.lmr_history / 1024
         + params.lmr_move_count * progress.move_count
         + params.lmr_alpha_raised * i32::from(!progress.best_move.is_null())
-        + params.lmr_see * i32::from(loses_material)
+        + params.lmr_reduced_parent * i32::from(parent.reduced_by > 0)
         - progress.weigh_lead(params.lmr_deficit, params.lmr_lead)
         + params.lmr_cut_node * i32::from(node.args.cut_node)
         + params.lmr_not_improving * i32::from(!node.improving)
         + params.lmr_noisy_tt_move * i32::from(!node.entry.best.is_quiet())
-        + params.lmr_cutoff_count * i32::from(cutoffs > 2)
+        + params.lmr_cutoff_count * i32::from(children.cutoffs > 2)
         + params.lmr_tt_fail_low * i32::from((node.entry.bound != Bound::None) & (node.entry.score <= node.args.alpha))
         - params.lmr_noisy * i32::from(!candidate.mv.is_quiet())
+        - params.lmr_second_move * i32::from(progress.move_count == 2)
         - params.lmr_root * i32::from(K::ROOT)
         - params.lmr_pv * (i32::from(node.tt_pv) + i32::from(K::PV)) * 3 / 4
         - params.lmr_correction * node.correction_size().min(100)

@@ -34,6 +34,7 @@ impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
         };
         progress.lead = 1024 * lead / (lead.abs() + HALF_LEAD);
         progress.policy_threshold -= progress.weigh_lead(params.policy_prune_deficit, params.policy_prune_lead)
+            + params.policy_prune_evasion * i32::from(node.position.in_check())
             + params.policy_prune_pv * i32::from(K::PV)
             + params.policy_prune_cut_node * i32::from(node.args.cut_node)
             + params.policy_prune_cutoff_count * i32::from(self.stack.before(node.args.ply + 1, 0).cutoffs.min(6));
@@ -68,7 +69,8 @@ impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
             return true;
         }
         // SEE pruning: a capture that loses more than the remaining depth could win back.
-        !picker.gave_good_noisy() && !position.see_ge(candidate.mv, -params.noisy_see_margin * depth)
+        let margin = params.noisy_see_margin * depth + ((params.noisy_see_history * candidate.history) >> 10);
+        !picker.gave_good_noisy() && !position.see_ge(candidate.mv, -margin.max(0))
     }
 
     #[inline(always)]

@@ -90,9 +90,9 @@ tunables! {
     aspiration_window: [17, 12, 8], 4..=50;
     clock_fade_share: [45, 45, 45], 0..=100;
 
-    contempt: [25, 50, 15], 0..=100;
+    contempt: [25, 50, 25], 0..=100;
     // The centipawns that sixteen points of phase are worth to the side that plays on.
-    contempt_for_trades: [0, 35, 0], 0..=80;
+    contempt_for_trades: [0, 35, 15], 0..=80;
     // What is added to that in a large lead, and taken off it in a large deficit.
     contempt_for_lead: [0, 0, 42], 0..=100;
     lopsided_score: [600, 678, 500], 300..=1500;
@@ -103,7 +103,7 @@ tunables! {
     early_rfp_margin: [103, 89, 94], 0..=300, was glance_margin;
     rfp_depth: [9, 10, 5], 2..=16, was reverse_futility_depth;
     rfp_margin: [40, 41, 76], 15..=160, was reverse_futility_margin;
-    rfp_improving: [65, 65, 102], 0..=140, was reverse_futility_improving;
+    rfp_improving: [65, 65, 86], 0..=140, was reverse_futility_improving;
     rfp_correction: [787, 787, 930], 0..=2000, was reverse_futility_doubt;
     rfp_threat: [27, 27, 46], 0..=120;
     // What it takes off the RFP margin that the mover can win a piece, or a pawn.
@@ -116,13 +116,18 @@ tunables! {
     rfp_tt_fail_low: [0, 0, 485], 0..=1400;
     razor_margin: [270, 264, 276], 60..=500;
     null_move_depth: [5, 4, 2], 1..=12;
-    null_move_margin: [37, 30, 6], -40..=160;
-    null_move_reduction: [4459, 3841, 3963], 1500..=6500;
+    null_move_margin: [37, 30, -16], -40..=160;
+    null_move_improving: [0, 0, 38], 0..=120;
+    // For each ply beyond the third, how far the static evaluation may be below beta. At zero, any distance will do.
+    null_move_static_margin: [0, 0, 12], 0..=40;
+    null_move_reduction: [4459, 3841, 3800], 1500..=6500;
     null_move_per_depth: [319, 319, 319], 80..=560;
-    null_move_per_surplus: [5, 5, 6], 0..=16;
+    null_move_per_surplus: [5, 5, 7], 0..=16;
     null_move_verify_depth: [11, 11, 11], 3..=24;
     probcut_depth: [5, 5, 5], 4..=12 or OFF;
-    probcut_margin: [148, 148, 165], 50..=400;
+    probcut_margin: [148, 148, 220], 50..=400;
+    // Whether ProbCut is also tried where no cutoff is expected, or where the TT move is quiet.
+    probcut_anywhere: [1, 1, 0], 0..=1;
     iir_depth: [5, 5, 6], 2..=10, was unguided_depth;
     hindsight_reduction: [1, 1, 1], 1..=6 or OFF;
     hindsight_margin: [67, 67, 82], 0..=200;
@@ -137,8 +142,9 @@ tunables! {
     history_prune_margin: [2724, 2724, 6000], 400..=6000;
     quiet_see_margin: [34, 20, 34], 4..=90, was quiet_exchange_margin;
     noisy_see_margin: [145, 117, 136], 25..=220, was noisy_exchange_margin;
+    noisy_see_history: [0, 0, 18], 0..=60;
     // The margin of delta pruning.
-    quiescence_futility: [400, 302, 550], 20..=800;
+    quiescence_futility: [400, 302, 600], 20..=800;
     quiescence_see_margin: [150, 29, 34], 0..=220, was quiescence_exchange;
     quiescence_moves: [8, 3, 5], 1..=8;
     // Whether the quiescence search uses the TT.
@@ -155,7 +161,7 @@ tunables! {
     policy_centre: [-537, -646, -741], -1400..=0;
     policy_killer: [0, 0, 266], 0..=800;
     // A quiet move is pruned if its logit is below a threshold, which the rest of this group lowers or raises.
-    policy_prune_base: [1106, 1128, 1410], 300..=1800;
+    policy_prune_base: [1106, 1128, 1500], 300..=1800;
     policy_prune_margin: [150, 117, 364], 40..=600;
     // What the margin grows by with each ply beyond the third.
     policy_prune_growth: [0, 0, 13], 0..=60;
@@ -167,10 +173,11 @@ tunables! {
     policy_prune_pv: [0, 0, 588], 0..=1500;
     policy_prune_cut_node: [0, 0, 64], -500..=1000;
     policy_prune_cutoff_count: [0, 0, 100], 0..=250;
+    policy_prune_evasion: [0, 0, 350], 0..=1200;
     policy_prune_check: [0, 0, 1014], 0..=2000;
     policy_prune_see: [0, 0, 447], 0..=1500;
     // A move that is this far below the threshold takes the later ones with it.
-    policy_skip_margin: [2000, 2000, 700], 0..=2000;
+    policy_skip_margin: [2000, 2000, 1000], 0..=2000;
 
     singular_depth: [6, 5, 5], 3..=11;
     singular_margin: [800, 1162, 950], 300..=3200;
@@ -185,24 +192,25 @@ tunables! {
     check_extension_depth: [2, 1, 2], 0..=10;
 
     lmr_base: [842, 962, 826], -400..=1900, was reduction_base;
-    lmr_growth: [319, 365, 322], 150..=800, was reduction_growth;
-    lmr_move_count: [0, 0, 13], 0..=80;
+    lmr_growth: [319, 365, 305], 150..=800, was reduction_growth;
+    lmr_move_count: [0, 0, 22], 0..=80;
     lmr_alpha_raised: [0, 0, 317], 0..=1600;
-    lmr_see: [0, 0, 335], 0..=1400;
+    lmr_second_move: [0, 0, 650], 0..=1600;
+    lmr_reduced_parent: [0, 0, 330], 0..=1000;
     lmr_deficit: [0, 0, 357], 0..=2000;
     lmr_lead: [0, 0, 1574], 0..=4000;
     lmr_noisy: [501, 568, 1024], 0..=2400, was reduction_noisy;
-    lmr_root: [0, 0, 1550], 0..=3000;
+    lmr_root: [0, 0, 1750], 0..=3000;
     lmr_pv: [1048, 975, 1200], 0..=2400, was reduction_pv;
-    lmr_cut_node: [1502, 1288, 1046], 0..=2800, was reduction_cut_node;
+    lmr_cut_node: [1502, 1288, 1520], 0..=2800, was reduction_cut_node;
     lmr_not_improving: [658, 658, 1110], 0..=1600, was reduction_worsening;
     lmr_check: [665, 1023, 1250], 0..=2200, was reduction_check;
     lmr_mating_net: [0, 0, 1000], 0..=2200;
     lmr_noisy_tt_move: [627, 746, 918], 0..=1800, was reduction_noisy_hash_move;
     lmr_cutoff_count: [693, 639, 200], 0..=1600, was reduction_refuted_children;
-    lmr_tt_fail_low: [633, 633, 498], 0..=1600;
+    lmr_tt_fail_low: [633, 633, 880], 0..=1600;
     lmr_history: [145, 145, 118], 20..=420, was reduction_history;
-    lmr_policy: [587, 702, 530], 0..=1400;
+    lmr_policy: [587, 702, 575], 0..=1400;
     lmr_policy_cap: [3000, 3000, 1916], 500..=6000;
     lmr_correction: [13, 13, 9], 0..=40, was reduction_doubt;
     lmr_deeper_margin: [52, 52, 52], 5..=140, was deeper_margin;
@@ -210,16 +218,16 @@ tunables! {
 
     history_bonus: [165, 165, 245], 30..=320;
     history_bonus_base: [0, 0, 44], -100..=300;
-    history_bonus_cap: [1170, 1170, 1235], 400..=2600;
+    history_bonus_cap: [1170, 1170, 1350], 400..=2600;
     history_malus: [126, 126, 150], 30..=320;
     history_malus_base: [0, 0, 83], -100..=300;
     history_malus_cap: [1039, 1039, 1080], 300..=2600;
     history_fail_low: [579, 579, 517], 0..=1600;
     history_fail_low_butterfly: [670, 670, 857], 0..=1600, was history_fail_low_squares;
-    history_tt_cutoff: [0, 0, 437], 0..=1600;
+    history_noisy: [1024, 1024, 1450], 500..=2200;
     history_re_search: [636, 636, 534], 0..=1600;
     // The history bonus for each centipawn that a quiet move gained in static evaluation.
-    history_gain: [11, 11, 7], 0..=40;
+    history_gain: [11, 11, 9], 0..=40;
     history_tempo: [18, 18, 9], 0..=80;
     // The share of the butterfly history that each new search forgets.
     history_decay_share: [0, 0, 30], 0..=80;
@@ -229,9 +237,9 @@ tunables! {
     correction_bonus: [16, 16, 23], 4..=48;
     correction_bonus_base: [0, 0, 23], 0..=80;
     correction_pawns: [11, 11, 8], 0..=40;
-    correction_pieces: [13, 13, 12], 0..=40;
-    correction_last_move: [13, 13, 11], 0..=40;
-    correction_last_moves: [11, 11, 10], 0..=40;
+    correction_pieces: [13, 13, 16], 0..=40;
+    correction_last_move: [13, 13, 13], 0..=40;
+    correction_last_moves: [11, 11, 14], 0..=40;
     correction_threats: [11, 11, 7], 0..=40;
 
     proof_score: [3000, 3000, 3000], 1000..=6000;
@@ -253,7 +261,11 @@ tunables! {
     time_node_base: [165, 165, 145], 110..=260;
     time_node_slope: [105, 105, 105], 30..=110;
     time_unstable_share: [50, 50, 100], 0..=140;
-    time_falling_share: [60, 60, 125], 0..=200;
+    time_falling_share: [60, 60, 140], 0..=200;
     // For each centipawn by which the score swings between iterations.
     time_swing_share: [0, 0, 15], 0..=40;
+    // For each twelve points of phase below the middle game's.
+    time_endgame_share: [0, 0, 14], 0..=40;
+    // Less for a move that the last search foresaw, and more for any other.
+    time_foreseen_share: [0, 0, 13], 0..=40;
 }

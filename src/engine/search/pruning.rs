@@ -62,7 +62,10 @@ impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
         if let Some(score) = self.null_move_pruning(node) {
             return Some(score);
         }
-        if node.args.depth >= self.params().probcut_depth { self.probcut(node) } else { None }
+        let expects_capture = node.args.cut_node & !node.entry.has_quiet_move();
+        let is_worth_trying =
+            (node.args.depth >= self.params().probcut_depth) & (expects_capture | (self.params().probcut_anywhere > 0));
+        if is_worth_trying { self.probcut(node) } else { None }
     }
 
     /// Reverse futility pruning (RFP): so far above beta that a few plies are unlikely to bring it back.
@@ -117,7 +120,10 @@ impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
         let may_pass = (depth >= params.null_move_depth)
             & node.args.cut_node
             & !self.is_lopsided(-beta)
-            & (node.estimate >= beta + params.null_move_margin)
+            & (node.estimate
+                >= beta + params.null_move_margin + params.null_move_improving * i32::from(node.improving))
+            & ((params.null_move_static_margin == 0)
+                | (node.static_eval + params.null_move_static_margin * (depth - 3) >= beta))
             & (ply >= self.null_move_ply)
             & !self.stack.before(ply, 1).played.is_null()
             & position.non_pawn_material(position.side_to_move()).any();

@@ -29,8 +29,7 @@ impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
         let mut new_depth = depth - 1 + extension.max(if extends_check { 1 } else { extension });
         let mut score = alpha + 1;
         if depth >= 2 && progress.move_count > 1 {
-            let cutoffs = self.stack.before(ply + 1, 0).cutoffs;
-            let reduction = late_move_reduction::<K>(self.params(), node, progress, candidate, child, cutoffs);
+            let reduction = late_move_reduction::<K>(self.params(), node, progress, candidate, child, self.stack);
             let reduced = (new_depth - reduction / 1024).min(new_depth).max(1);
             self.stack.at(ply).reduced_by = (new_depth - reduced).max(0) as u8;
             score = -self.search::<NonPv>(child, SearchArgs::null_window(-alpha, reduced, ply + 1, true));

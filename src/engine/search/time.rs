@@ -12,6 +12,9 @@ const RESERVE: Duration = Duration::from_millis(40);
 /// The [`IterationStats::score_swing`] that gets the usual time, and the most that counts.
 const USUAL_SWING: f64 = 6.0;
 const LARGEST_SWING: f64 = 30.0;
+/// The [`IterationStats::phase`] that gets the usual time, and the most that counts.
+const USUAL_PHASE: i32 = 36;
+const LARGEST_PHASE: i32 = 52;
 
 /// How settled the root is after an iteration.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +27,9 @@ pub struct IterationStats {
     pub score_drop: Score,
     /// The mean change of the score over the last few iterations. A wrong move costs more in a sharp position.
     pub score_swing: f64,
+    pub phase: i32,
+    /// Whether the best move was on the PV of an earlier search.
+    pub is_foreseen: bool,
     /// A forced move or a proven mate, which more time cannot change.
     pub is_decided: bool,
 }
@@ -37,7 +43,10 @@ impl IterationStats {
         let by_score = 1.0 + share(params.time_falling_share) * share(self.score_drop.clamp(-20, 100));
         let stakes = |swing: f64| 1.0 + share(params.time_swing_share) * swing;
         let by_swing = stakes(self.score_swing.min(LARGEST_SWING)) / stakes(USUAL_SWING);
-        if self.is_decided { 0.05 } else { by_nodes * by_stability * by_score * by_swing }
+        let by_phase =
+            1.0 + share(params.time_endgame_share) * f64::from(USUAL_PHASE - self.phase.min(LARGEST_PHASE)) / 12.0;
+        let by_surprise = 1.0 + share(params.time_foreseen_share) * if self.is_foreseen { -1.0 } else { 0.7 };
+        if self.is_decided { 0.05 } else { by_nodes * by_stability * by_score * by_swing * by_phase * by_surprise }
     }
 }
 
@@ -129,18 +138,32 @@ mod tests {
         }
     }
 
+    const USUAL: IterationStats = IterationStats {
+        best_move_share: 0.5,
+        stable_iterations: 5,
+        score_drop: 0,
+        score_swing: USUAL_SWING,
+        phase: USUAL_PHASE,
+        is_foreseen: false,
+        is_decided: false,
+    };
+
+    fn factor_on_8x8(progress: IterationStats) -> f64 {
+        progress.time_factor(&Params::for_board(BoardSize::square(8)))
+    }
+
+    #[test]
+    fn a_foreseen_move_and_a_full_board_get_less_time_on_8x8() {
+        assert!(factor_on_8x8(IterationStats { is_foreseen: true, ..USUAL }) < 0.9 * factor_on_8x8(USUAL));
+        let factor = |phase| factor_on_8x8(IterationStats { phase, ..USUAL }) / factor_on_8x8(USUAL);
+        assert!(factor(12) > 1.2 && factor(LARGEST_PHASE) < 0.9);
+        // A board full of queens must still get its time.
+        assert!(factor(200) >= factor(LARGEST_PHASE));
+    }
+
     #[test]
     fn a_swinging_score_buys_more_time_on_8x8() {
-        let factor = |score_swing| {
-            let progress = IterationStats {
-                best_move_share: 0.5,
-                stable_iterations: 5,
-                score_drop: 0,
-                score_swing,
-                is_decided: false,
-            };
-            progress.time_factor(&Params::for_board(BoardSize::square(8)))
-        };
+        let factor = |score_swing| factor_on_8x8(IterationStats { score_swing, ..USUAL });
         assert!(factor(0.0) < 0.7 * factor(USUAL_SWING) && factor(LARGEST_SWING) > 2.0 * factor(USUAL_SWING));
         assert!(factor(1000.0) <= factor(LARGEST_SWING));
     }
