@@ -49,7 +49,7 @@ impl TrainPolicyArguments {
         let output = Replacer::open(&self.output, FileKind::Policy, &inputs)?;
         let mut games = Vec::new();
         let variant = variant_of_games(&self.files, dialect.map(|dialect| dialect.variant), warn_of_damage, |game| {
-            games.push(game)
+            games.push(game);
         })?;
         let embedded = || PolicyWeights::embedded(variant).ok_or(UnusableNet::NotEmbedded(variant));
         let parent = self.from_embedded.then(embedded).transpose()?;
