@@ -17,8 +17,8 @@ pub const fn column(size: BoardSize) -> usize {
     }
 }
 
-/// A depth or a reduction that is never reached.
-const OFF: i32 = 255;
+/// Switches a step off. As a depth or a reduction, it is never reached.
+pub const OFF: i32 = 255;
 
 /// One row of the table, for a tuner.
 pub struct Tunable {
@@ -118,8 +118,8 @@ tunables! {
     null_move_depth: [5, 4, 2], 1..=12;
     null_move_margin: [37, 30, -16], -40..=160;
     null_move_improving: [0, 0, 38], 0..=120;
-    // For each ply beyond the third, how far the static evaluation may be below beta. At zero, any distance will do.
-    null_move_static_margin: [0, 0, 12], 0..=40;
+    // For each ply beyond the third, how far the static evaluation may be below beta.
+    null_move_static_margin: [OFF, OFF, 12], 0..=40 or OFF;
     null_move_reduction: [4459, 3841, 3800], 1500..=6500;
     null_move_per_depth: [319, 319, 319], 80..=560;
     null_move_per_surplus: [5, 5, 7], 0..=16;

@@ -2,6 +2,7 @@
 
 use super::{
     node::{Node, NonPv, SearchArgs},
+    params::OFF,
     scored_moves::ScoredMoves,
     tt::{Bound, TtEntry},
     worker::Worker,
@@ -122,7 +123,7 @@ impl<C: Cpu, const COLUMN: usize> Worker<'_, C, COLUMN> {
             & !self.is_lopsided(-beta)
             & (node.estimate
                 >= beta + params.null_move_margin + params.null_move_improving * i32::from(node.improving))
-            & ((params.null_move_static_margin == 0)
+            & ((params.null_move_static_margin == OFF)
                 | (node.static_eval + params.null_move_static_margin * (depth - 3) >= beta))
             & (ply >= self.null_move_ply)
             & !self.stack.before(ply, 1).played.is_null()
