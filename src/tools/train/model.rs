@@ -8,8 +8,9 @@ use rayon::prelude::*;
 use super::{
     dataset::{Sample, WIDE_SCALE},
     floats::Floats,
+    passes::{GROUP, Group, NetLayout, StripeWork},
     sigmoid,
-    stripes::{Chunk, add},
+    stripes::{self, Chunk, add},
 };
 use crate::{
     engine::eval::nnue::Shape,
@@ -24,9 +25,6 @@ pub struct Model {
 }
 
 impl Model {
-    /// Enough to be worth handing to a thread.
-    pub const SAMPLES_FOR_A_TASK: usize = 4096;
-
     /// The buckets start alike, as most of what they learn is the same.
     pub fn random(shape: Shape, random: &mut Xoshiro256PlusPlus) -> Self {
         let mut values =
@@ -47,7 +45,6 @@ impl Model {
     }
 
     /// The logit of the mover's expected share of the point.
-    #[inline(always)]
     pub fn forward(&self, sample: &Sample) -> f32 {
         let (shape, (output_at, biases_at)) = (self.shape, self.sections());
         let (chunks, weights) = (shape.width / LANES, self.parameters.as_chunks::<LANES>().0);
@@ -70,27 +67,32 @@ impl Model {
         total(&totals) + self.parameters[biases_at + bucket]
     }
 
-    /// [`Self::forward`] with the processor's best instructions.
+    /// [`Self::forward`] of each sample, by the passes of training, which are many times faster for a game's neighbours.
     pub fn logits(&self, samples: &[Sample]) -> Vec<f32> {
-        let mut logits = Vec::with_capacity(samples.len());
-        dispatch!(InstructionSet::best(), cpu => cpu.run(#[inline(always)] || {
-            for sample in samples {
-                logits.push(self.forward(sample));
-            }
-        }));
+        let (layout, mut parameters) =
+            (NetLayout::new(self.shape), self.parameters.iter().copied().collect::<Floats>());
+        stripes::to_stripes(self.shape, &mut parameters);
+        let (weights, biases) = parameters.split_at(self.sections().1);
+        let mut logits = vec![0.0; samples.len()];
+        logits.par_chunks_mut(GROUP).zip(samples.par_chunks(GROUP)).for_each_init(
+            || (Group::default(), StripeWork::new()),
+            |(group, work), (logits, samples)| {
+                dispatch!(InstructionSet::best(), cpu => cpu.run(#[inline(always)] || {
+                    group.decode(&layout, samples);
+                    logits.iter_mut().zip(&group.steps).for_each(|(logit, step)| *logit = biases[step.bucket]);
+                    for stripe in weights.as_chunks().0.chunks(stripes::rows(self.shape)) {
+                        work.forward(group, stripe);
+                        logits.iter_mut().zip(&work.logits).for_each(|(logit, share)| *logit += share);
+                    }
+                }));
+            },
+        );
         logits
     }
 
     pub fn mean_loss(&self, samples: &[Sample]) -> f64 {
-        let sum = |samples: &[Sample]| -> f64 {
-            self.logits(samples)
-                .into_iter()
-                .zip(samples)
-                .map(|(logit, sample)| f64::from(loss(logit, sample, 1.0).0))
-                .sum()
-        };
-        let sums: Vec<f64> = samples.par_chunks(Self::SAMPLES_FOR_A_TASK).map(sum).collect();
-        sums.iter().sum::<f64>() / samples.len() as f64
+        let losses = self.logits(samples).into_iter().zip(samples).map(|(logit, sample)| loss(logit, sample, 1.0).0);
+        losses.map(f64::from).sum::<f64>() / samples.len() as f64
     }
 }
 

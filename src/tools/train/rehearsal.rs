@@ -35,12 +35,9 @@ impl Rehearsal {
     }
 
     pub fn apply(self, first: &Model, samples: &mut [Sample]) {
-        samples.par_chunks_mut(Model::SAMPLES_FOR_A_TASK).for_each(|samples| {
-            let logits = first.logits(samples);
-            for (sample, logit) in samples.iter_mut().zip(logits) {
-                let [narrow, wide] = sample.targets();
-                sample.set_targets([self.mix(sigmoid(logit), narrow), self.mix(sigmoid(logit / WIDE_SCALE), wide)]);
-            }
+        first.logits(samples).into_par_iter().zip(samples).for_each(|(logit, sample)| {
+            let [narrow, wide] = sample.targets();
+            sample.set_targets([self.mix(sigmoid(logit), narrow), self.mix(sigmoid(logit / WIDE_SCALE), wide)]);
         });
     }
 }

@@ -10,6 +10,7 @@ use super::{
     dataset::{DataSet, Labelling, Sample},
     gradient::Gradient,
     model,
+    passes::GROUP,
     records::{GamesReader, SelfPlayGame},
     selfplay::{SelfPlaySettings, SelfPlayer},
     trainer::{Trainer, TrainingSchedule},
@@ -177,6 +178,15 @@ fn an_epoch_takes_every_sample_once_and_a_large_batch_takes_neighbours() {
         order.sort_unstable();
         assert!(order.into_iter().eq(0..1001));
     }
+}
+
+#[test]
+fn the_positions_of_games_have_the_same_logits_together_as_one_by_one() {
+    let (samples, mut model) = (collect(&games(64)).training, random_model(Variant::GARDNER));
+    *model.parameters.last_mut().unwrap() = 0.5;
+    let logits = model.logits(&samples);
+    assert!(samples.len() > GROUP && logits.len() == samples.len());
+    assert!(samples.iter().zip(logits).all(|(sample, logit)| (model.forward(sample) - logit).abs() < 1e-4));
 }
 
 #[test]
