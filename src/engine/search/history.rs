@@ -137,6 +137,7 @@ impl Histories {
     }
 
     /// Forgets `share` hundredths, since the best moves change as the game goes on.
+    #[inline(always)]
     pub fn decay_butterfly(&mut self, share: i32) {
         if share > 0 {
             let kept = i32::from(((100 - share) * 32_768 / 100) as i16);

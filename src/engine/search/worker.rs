@@ -80,7 +80,10 @@ impl<'a, C: Cpu, const COLUMN: usize> Worker<'a, C, COLUMN> {
         let ThreadData { histories, stack, evaluator } = data;
         let root = shared.game.position();
         stack.start(shared.game);
-        histories.decay_butterfly(shared.params.history_decay_share);
+        cpu.run(
+            #[inline(always)]
+            || histories.decay_butterfly(shared.params.history_decay_share),
+        );
         evaluator.start(shared.evaluator, root);
         Self {
             cpu,
