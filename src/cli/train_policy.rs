@@ -16,7 +16,7 @@ use crate::{
         train::{
             boost::Boost,
             nets::UnusableNet,
-            policy::PolicyTrainer,
+            policy::{PolicyTrainer, Validation},
             run::{TrainingError, variant_of_games},
             trainer::TrainingSchedule,
         },
@@ -67,15 +67,20 @@ impl TrainPolicyArguments {
         let (mut out, bar) = (io::stdout(), progress::bar(u64::from(self.epochs) * trainer.games() as u64, "games"));
         // The optimiser's steps are too short to repay waking other threads.
         let thread = parallel::threads(1)?;
+        if self.from_embedded {
+            bar.suspend(|| writeln!(out, "starting net: {}", describe(trainer.validate())))?;
+        }
         for epoch in 1..=self.epochs {
             thread.install(|| trainer.run_epoch(|games| bar.inc(games as u64)));
-            let validation = trainer.validate();
-            let (loss, hits) = (validation.loss, 100.0 * validation.accuracy);
-            bar.suspend(|| writeln!(out, "epoch {epoch}: validation loss {loss:.4}, best move first in {hits:.1}%"))?;
+            bar.suspend(|| writeln!(out, "epoch {epoch}: {}", describe(trainer.validate())))?;
         }
         bar.finish_and_clear();
         output.write(trainer.weights().to_bytes())?;
         writeln!(out, "wrote {}", self.output.display())?;
         Ok(ExitCode::SUCCESS)
     }
+}
+
+fn describe(Validation { loss, accuracy }: Validation) -> String {
+    format!("validation loss {loss:.4}, best move first in {:.1}%", 100.0 * accuracy)
 }

@@ -52,6 +52,8 @@ fn a_policy_net_learns_the_moves_of_its_games() {
     assert!(losses.len() == 12 && losses[11] < 0.8 * losses[0], "{lines:#?}");
     let continued = run(folder.path(), "train-policy games --from-embedded --epochs 1 -o continued");
     assert!(loss(starting(&continued, "epoch")[0]) < losses[11], "{continued:#?}");
+    assert!(loss(starting(&continued, "starting net")[0]) < losses[0], "{continued:#?}");
+    assert!(starting(&lines, "starting net").is_empty());
 
     assert!(refusal(folder.path(), "train games -o policy").contains("a policy net"));
     assert!(refusal(folder.path(), "train-policy games -o games").contains("games"));
