@@ -2,7 +2,7 @@
 
 use crate::driver::*;
 
-const NODES: [(&str, u64); 3] = [("gardner", 3_231_633), ("losalamos", 331_240), ("chess", 1_176_362)];
+const NODES: [(&str, u64); 3] = [("gardner", 3_231_633), ("losalamos", 331_240), ("chess", 1_304_311)];
 
 fn total_nodes(lines: &[String]) -> u64 {
     let [nodes, "nodes", speed, "nps"] = lines.last().unwrap().split(' ').collect::<Vec<_>>()[..] else {

@@ -15,7 +15,7 @@ impl WinModel {
     /// As `sprat wdl` fits them to self-play games. Any other variant borrows those of a board of about its size.
     fn of(variant: Variant) -> Self {
         match variant.size().area() {
-            49.. => Self { even_odds: [177.0, 81.0], spread: [23.0, 167.0] },
+            49.. => Self { even_odds: [185.0, 71.0], spread: [31.0, 159.0] },
             _ if variant == Variant::MINICHESS => Self { even_odds: [228.0, 96.0], spread: [44.0, 74.0] },
             ..30 => Self { even_odds: [199.0, 104.0], spread: [35.0, 74.0] },
             _ => Self { even_odds: [212.0, 40.0], spread: [53.0, 133.0] },
